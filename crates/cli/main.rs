@@ -1,0 +1,36 @@
+//! The `treecast` command: arguments in, results out.
+
+mod exit;
+mod load;
+mod output;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Learns or imports decision trees, and compiles them to standalone Rust, C or SQL.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Threads to work on [default: one per core]
+    #[arg(long, global = true, value_name = "N", display_order = 1000)]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn main() -> ExitCode {
+    exit::status(run(Cli::parse()))
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match cli.command {}
+}

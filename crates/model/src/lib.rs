@@ -1,0 +1,36 @@
+//! What a treecast model is, and what it answers.
+//!
+//! Trainers and importers fill in a [`Draft`]; [`Model::new`] checks it once, and everything
+//! downstream trusts it. The plain evaluator ([`Model::predict`] and its neighbours) defines every
+//! answer: kernels and generated code are correct when they agree with it.
+//!
+//! Nothing here recurses over a tree, so depth is bounded by memory alone.
+
+mod check;
+mod decision;
+mod error;
+mod evaluate;
+mod file;
+mod levels;
+mod model;
+mod path;
+mod region;
+mod schema;
+mod scoring;
+mod simplify;
+mod split;
+mod tree;
+
+pub use decision::{Cutoff, Decision, DecisionRule};
+pub use error::Error;
+pub use evaluate::Prediction;
+pub use file::{FORMAT_VERSION, is_model_file};
+pub use levels::{LevelSet, sort_levels, trim_spaces};
+pub use model::{Draft, Model, Origin, Target};
+pub use path::Path;
+pub use region::{Present, Region};
+pub use schema::{Bounds, Codes, Feature, FeatureId, FeatureKind, Value};
+pub use scoring::{BaseOrder, Link, Precision, Sum};
+pub use simplify::Output;
+pub use split::{Split, Test};
+pub use tree::{Children, Leaf, Node, NodeId, NodeKind, Outcome, Sprout, Stats, Tree};
