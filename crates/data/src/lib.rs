@@ -1,0 +1,5 @@
+//! Files to typed columns.
+
+mod dataset;
+
+pub use dataset::{Column, Dataset, Labels};
