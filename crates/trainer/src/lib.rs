@@ -1,0 +1,1 @@
+//! Learns decision trees, forests and boosted trees from a table.
