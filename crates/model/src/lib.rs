@@ -10,6 +10,7 @@ mod check;
 mod decision;
 mod error;
 mod evaluate;
+mod explain;
 mod file;
 mod levels;
 mod model;
@@ -25,6 +26,10 @@ mod tree;
 pub use decision::{Cutoff, Decision, DecisionRule};
 pub use error::Error;
 pub use evaluate::Prediction;
+pub use explain::{
+    Attribution, Condition, Explanation, Focus, MAX_REASONS, REASON_SEPARATOR, Ranking,
+    number_text, quoted_if_needed, rule_text,
+};
 pub use file::{FORMAT_VERSION, is_model_file};
 pub use levels::{LevelSet, sort_levels, trim_spaces};
 pub use model::{Draft, Model, Origin, Target};
