@@ -1,0 +1,39 @@
+//! Compiles a model to source that needs nothing at run time.
+//!
+//! [`generate`] is the one way in, for the command, the macro and a `build.rs` alike. Rust decides
+//! every name, literal and step; the templates only arrange them.
+
+mod error;
+mod header;
+mod language;
+pub mod lower;
+mod options;
+pub mod sql;
+
+use treecast_model::Model;
+
+pub use error::Error;
+pub use header::{Legend, Stamp};
+pub use language::Language;
+pub use options::{InputType, Options, OutputType, Style};
+
+/// A generated file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generated {
+    /// The whole source. The same model and options give the same bytes.
+    pub text: String,
+    /// What the user should know about it, one sentence each.
+    pub notes: Vec<String>,
+}
+
+/// Compiles `model` to one file of `language`.
+pub fn generate(model: &Model, language: Language, options: &Options) -> Result<Generated, Error> {
+    let stamp = Stamp::new(model, language, options);
+    let model = stamp.options.apply(model)?;
+    let body = match language {
+        Language::Sql => sql::generate(&model, &stamp.options)?,
+        _ => return Err(Error::Unsupported(format!("{language} output is not available"))),
+    };
+    let header = header::render(&stamp, &model, language);
+    Ok(Generated { text: header + &body.text, notes: body.notes })
+}
