@@ -1,5 +1,6 @@
 //! The `treecast` command: arguments in, results out.
 
+mod commands;
 mod exit;
 mod load;
 mod output;
@@ -22,7 +23,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Print a model as a tree or as rules, or draw it
+    Show(commands::show::Args),
+}
 
 fn main() -> ExitCode {
     exit::status(run(Cli::parse()))
@@ -32,5 +36,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
-    match cli.command {}
+    match cli.command {
+        Command::Show(args) => commands::show::run(args),
+    }
 }

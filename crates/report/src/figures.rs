@@ -1,0 +1,59 @@
+//! Numbers rounded for reading.
+
+use treecast_model::number_text;
+
+/// `value` to about four significant digits, keeping all those before the point.
+pub(crate) fn rounded(value: f64) -> String {
+    let text = if (1e3..1e16).contains(&value.abs()) {
+        format!("{value:.0}")
+    } else {
+        format!("{value:.3e}")
+    };
+    text.parse().map_or(text, |value: f64| number_text(value + 0.0))
+}
+
+/// A whole percentage, which is 0% or 100% only if that is exact.
+pub(crate) fn percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "<1%".into(),
+        100.0 if share < 1.0 - 1e-12 => ">99%".into(),
+        whole => format!("{whole}%"),
+    }
+}
+
+/// A number of rows or a weight, with commas between the thousands.
+pub(crate) fn amount(value: f64) -> String {
+    let mut text = rounded(value);
+    if (1e3..1e16).contains(&value) {
+        (1..=text.len() - 3).rev().step_by(3).for_each(|at| text.insert(at, ','));
+    }
+    text
+}
+
+/// `1 leaf`, or `1,200 leaves`.
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{} {}", amount(count as f64), if count == 1 { one } else { many })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_keeps_four_digits_and_every_whole_one() {
+        let texts = [2.0, 0.123_456, -0.0, 999.99, 123_456.7, 1.234_56e-9, 1e300].map(rounded);
+        assert_eq!(texts, ["2", "0.1235", "0", "1000", "123457", "1.235e-9", "1e300"]);
+        assert_eq!(
+            [12.5, 1000.0, 123_456.0, 1e6].map(amount),
+            ["12.5", "1,000", "123,456", "1,000,000"]
+        );
+    }
+
+    #[test]
+    fn a_near_miss_is_not_called_all_or_nothing() {
+        assert_eq!(
+            [0.0, 0.001, 0.5, 0.999, 1.0].map(percent),
+            ["0%", "<1%", "50%", ">99%", "100%"]
+        );
+    }
+}

@@ -1,0 +1,14 @@
+//! Turns a model, and figures measured elsewhere, into text and pictures.
+//!
+//! Text for a terminal holds ANSI colours, which the caller strips for a pipe.
+
+mod figures;
+mod grid;
+mod importance;
+mod outline;
+mod palette;
+mod summary;
+mod terminal;
+
+pub use summary::summary_json;
+pub use terminal::{TreeOptions, overview_text, tree_text};

@@ -1,0 +1,97 @@
+//! A model in brief: one line for people, and JSON for programs.
+
+use serde::Serialize;
+use treecast_model::{FeatureKind, Model, Origin, quoted_if_needed};
+
+use crate::figures::counted;
+use crate::importance::Importances;
+
+/// Such as `Classification tree for play`.
+pub(crate) fn title(model: &Model) -> String {
+    let task = if model.target.is_classification() { "Classification" } else { "Regression" };
+    let kind = if model.single_tree().is_some() { "tree" } else { "ensemble" };
+    format!("{task} {kind} for {}", quoted_if_needed(&model.target.name))
+}
+
+/// Such as `5 leaves, depth 2`.
+pub(crate) fn size(model: &Model) -> String {
+    let shape =
+        format!("{}, depth {}", counted(model.leaf_count(), "leaf", "leaves"), model.depth());
+    match model.trees.len() {
+        1 => shape,
+        trees => format!("{}, {shape}", counted(trees, "tree", "trees")),
+    }
+}
+
+/// Such as `xgboost, gbtree, binary:logistic`.
+pub(crate) fn origin(model: &Model) -> String {
+    let Origin { library, learner, criterion } = &model.origin;
+    let parts = [library, learner, criterion].into_iter().flatten();
+    parts.map(|part| quoted_if_needed(part)).collect::<Vec<_>>().join(", ")
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    task: &'a str,
+    target: &'a str,
+    classes: &'a [String],
+    trees: usize,
+    leaves: usize,
+    depth: usize,
+    origin: &'a Origin,
+    fingerprint: String,
+    importance_basis: &'a str,
+    features: Vec<FeatureSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct FeatureSummary<'a> {
+    name: &'a str,
+    r#type: &'a str,
+    levels: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<&'a str>,
+    splits: usize,
+    importance: f64,
+}
+
+/// What the model reads and predicts, and its size. The features are in slot order.
+pub fn summary_json(model: &Model) -> String {
+    let mut features: Vec<_> = (model.features.iter())
+        .map(|feature| FeatureSummary {
+            name: &feature.name,
+            r#type: feature.type_name(),
+            levels: feature.level_names().collect(),
+            range: match feature.kind {
+                FeatureKind::Number { range, .. } => range.map(|range| [range.low, range.high]),
+                _ => None,
+            },
+            left_out: feature.left_out.as_deref(),
+            splits: 0,
+            importance: 0.0,
+        })
+        .collect();
+    let importances = Importances::of(model);
+    for importance in &importances.ranked {
+        let feature = &mut features[importance.feature.index()];
+        (feature.splits, feature.importance) = (importance.splits, importance.share);
+    }
+    pretty_json(&Summary {
+        task: model.target.task_name(),
+        target: &model.target.name,
+        classes: &model.target.classes,
+        trees: model.trees.len(),
+        leaves: model.leaf_count(),
+        depth: model.depth(),
+        origin: &model.origin,
+        fingerprint: model.fingerprint(),
+        importance_basis: importances.basis,
+        features,
+    })
+}
+
+pub(crate) fn pretty_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("records with text for keys are valid JSON") + "\n"
+}
