@@ -27,7 +27,7 @@ pub use decision::{Cutoff, Decision, DecisionRule};
 pub use error::Error;
 pub use evaluate::Prediction;
 pub use explain::{
-    Attribution, Condition, Explanation, Focus, MAX_REASONS, REASON_SEPARATOR, Ranking,
+    Attribution, Condition, Explanation, Focus, MAX_REASONS, REASON_SEPARATOR, Ranking, Shap,
     number_text, quoted_if_needed, rule_text,
 };
 pub use file::{FORMAT_VERSION, is_model_file};

@@ -1,6 +1,6 @@
 //! What a tree answers on average, for the rows that reach each node.
 
-use crate::{Children, NodeKind, Tree};
+use crate::{Children, Model, NodeKind, Tree};
 
 impl Tree {
     /// The part of a split's training weight that took each branch.
@@ -37,7 +37,7 @@ impl Tree {
     }
 }
 
-impl crate::Model {
+impl Model {
     /// The raw scores before anything is known about a row, given each tree's [`Tree::means`].
     pub(super) fn baseline(&self, means: &[Vec<f64>]) -> Vec<f64> {
         let mut totals = self.sum.start();
