@@ -1,1 +1,5 @@
 //! Learns decision trees, forests and boosted trees from a table.
+
+mod score;
+
+pub use score::score;
