@@ -7,8 +7,10 @@ mod grid;
 mod importance;
 mod outline;
 mod palette;
+mod scores;
 mod summary;
 mod terminal;
 
+pub use scores::{scores_text, sizes_text};
 pub use summary::summary_json;
 pub use terminal::{TreeOptions, overview_text, tree_text};
