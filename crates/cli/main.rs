@@ -24,6 +24,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Save another library's model as ours, with the names that its file lacks
+    Import(commands::import::Args),
     /// Print a model as a tree or as rules, or draw it
     Show(commands::show::Args),
 }
@@ -37,6 +39,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match cli.command {
+        Command::Import(args) => commands::import::run(args),
         Command::Show(args) => commands::show::run(args),
     }
 }

@@ -1,3 +1,4 @@
 //! One module per command.
 
+pub mod import;
 pub mod show;

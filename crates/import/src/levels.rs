@@ -106,7 +106,9 @@ fn split_by_levels(
                 NodeKind::Leaf(leaf) => Sprout::Leaf(leaf.values.clone()),
                 NodeKind::Split(split, children) => {
                     let test = match level_counts.get(&split.feature) {
-                        Some(&count) => as_set(split, &draft.features[split.feature.index()], count),
+                        Some(&count) => {
+                            as_set(split, &draft.features[split.feature.index()], count)
+                        }
                         None => split.test.clone(),
                     };
                     Sprout::Split(Split { test, ..*split }, children.iter().collect())

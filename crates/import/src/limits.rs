@@ -23,8 +23,11 @@ pub(crate) const CODES: Limit = Limit {
 };
 
 /// For lists that a file implies and does not store.
-pub(crate) const ENTRIES: Limit =
-    Limit { most: 1 << 25, noun: "entries in its leaves or sets", instead: "train a smaller model" };
+pub(crate) const ENTRIES: Limit = Limit {
+    most: 1 << 25,
+    noun: "entries in its leaves or sets",
+    instead: "train a smaller model",
+};
 
 impl Limit {
     /// Passes on a count that is within the limit.

@@ -165,7 +165,12 @@ fn name_classes(draft: &mut Draft, names: &[String]) -> Result<(), Error> {
     Ok(())
 }
 
-fn require_count(flag: &'static str, names: &[String], count: usize, of: &str) -> Result<(), Error> {
+fn require_count(
+    flag: &'static str,
+    names: &[String],
+    count: usize,
+    of: &str,
+) -> Result<(), Error> {
     if names.len() != count {
         let cause = format!("{} names were given, and the model has {count} {of}", names.len());
         return Err(Error::misfit(flag, cause));

@@ -65,5 +65,10 @@ pub(crate) fn by_levels(listed: LevelSet, branch: usize) -> Test {
 /// A node's statistics. A custom objective can leave a cover that is no weight, and then it has none.
 pub(crate) fn stats(cover: f64, rows: Option<u64>, gain: Option<f64>) -> Option<Stats> {
     let gain = gain.filter(|gain| !gain.is_nan());
-    (cover.is_finite() && cover >= 0.0).then(|| Stats { weight: cover, rows, gain, ..Stats::default() })
+    (cover.is_finite() && cover >= 0.0).then(|| Stats {
+        weight: cover,
+        rows,
+        gain,
+        ..Stats::default()
+    })
 }

@@ -32,7 +32,8 @@ impl Column {
             return Some(Self::Number(Bounds { low: low.parse().ok()?, high: high.parse().ok()? }));
         }
         let mut codes = info.split(':').map(str::parse::<i32>);
-        let greatest = codes.try_fold(0, |greatest, code| code.map(|code| code.max(greatest))).ok()?;
+        let greatest =
+            codes.try_fold(0, |greatest, code| code.map(|code| code.max(greatest))).ok()?;
         Some(Self::Category { code_count: greatest as usize + 1 })
     }
 }
@@ -40,10 +41,12 @@ impl Column {
 /// The name and record of each column.
 pub(super) fn read<'a>(file: &File<'a>) -> Result<(Vec<&'a str>, Vec<Column>), Error> {
     let header = &file.header;
-    let count = limits::FEATURES.admit(header.value::<usize>("max_feature_idx")?.saturating_add(1))?;
+    let count =
+        limits::FEATURES.admit(header.value::<usize>("max_feature_idx")?.saturating_add(1))?;
     let names: Vec<&str> = header.words("feature_names").collect();
     let columns = header.words("feature_infos").map(|info| {
-        Column::parse(info).ok_or_else(|| header.damaged(format!("`feature_infos` cannot hold {info:?}")))
+        Column::parse(info)
+            .ok_or_else(|| header.damaged(format!("`feature_infos` cannot hold {info:?}")))
     });
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
     if names.len() != count || columns.len() != count {

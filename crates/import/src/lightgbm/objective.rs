@@ -37,12 +37,14 @@ impl<'a> Objective<'a> {
             "multiclassova" => (Link::Sigmoid(scale()?), score_count),
             "cross_entropy" => (Link::Sigmoid(1.0), 0),
             "poisson" | "gamma" | "tweedie" => (Link::Exp, 0),
-            "regression" | "regression_l1" | "fair" | "quantile" | "mape" if setting("sqrt").is_some() => {
+            "regression" | "regression_l1" | "fair" | "quantile" | "mape"
+                if setting("sqrt").is_some() =>
+            {
                 (Link::SignedSquare, 0)
             }
             CUSTOM if score_count > 1 => (Link::Identity, score_count),
-            "regression" | "regression_l1" | "fair" | "quantile" | "mape" | "huber" | "lambdarank"
-            | "rank_xendcg" | CUSTOM => (Link::Identity, 0),
+            "regression" | "regression_l1" | "fair" | "quantile" | "mape" | "huber"
+            | "lambdarank" | "rank_xendcg" | CUSTOM => (Link::Identity, 0),
             unknown => return Err(Error::objective("LightGBM", unknown)),
         };
         Ok(Self { name, class_count, link, rule })

@@ -79,7 +79,9 @@ fn place(lengths: &[usize], columns: &[Column]) -> Vec<[usize; 2]> {
     let mut rest = vec![vec![0; spare + 1]; lengths.len() + 1];
     let choices = |rest: &[Vec<Oddness>], list: usize, passed: usize| {
         let column = columns[list + passed];
-        let take = lengths.get(list).map(|&length| with_list(column, length).saturating_add(rest[list + 1][passed]));
+        let take = lengths
+            .get(list)
+            .map(|&length| with_list(column, length).saturating_add(rest[list + 1][passed]));
         let pass = rest[list].get(passed + 1).map(|rest| rest.saturating_add(without_list(column)));
         [take, pass].map(|oddness| oddness.unwrap_or(IMPOSSIBLE))
     };

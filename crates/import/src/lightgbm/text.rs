@@ -26,7 +26,8 @@ impl<'a> File<'a> {
         let mut header = Section { tree: None, entries: Vec::new() };
         let mut trees: Vec<Section<'_>> = Vec::new();
         loop {
-            let line = lines.next().ok_or_else(|| damaged(&"the file is cut short in its trees"))?;
+            let line =
+                lines.next().ok_or_else(|| damaged(&"the file is cut short in its trees"))?;
             match line.split_once('=').unwrap_or((line, "")) {
                 ("end of trees", _) => break,
                 ("Tree", _) => trees.push(Section { tree: Some(trees.len()), entries: Vec::new() }),
@@ -41,7 +42,9 @@ impl<'a> File<'a> {
         }
         let stated = header.text("tree_sizes").map(|sizes| sizes.split_ascii_whitespace().count());
         if let Some(stated) = stated.filter(|&stated| stated != trees.len()) {
-            return Err(header.damaged(format!("it lists {stated} trees, and {} follow", trees.len())));
+            return Err(
+                header.damaged(format!("it lists {stated} trees, and {} follow", trees.len()))
+            );
         }
         Ok(Self { header, trees, trailer })
     }

@@ -74,8 +74,14 @@ impl Translator {
 
     fn node(&mut self, lists: &mut Lists, node: usize) -> Result<Numbered, String> {
         let (sprout, rows, gain) = match node.checked_sub(lists.split_count()) {
-            Some(leaf) => (Sprout::Leaf(vec![lists.leaf_value[leaf]]), lists.leaf_count.get(leaf), None),
-            None => (self.split(lists, node)?, lists.internal_count.get(node), lists.split_gain.get(node)),
+            Some(leaf) => {
+                (Sprout::Leaf(vec![lists.leaf_value[leaf]]), lists.leaf_count.get(leaf), None)
+            }
+            None => (
+                self.split(lists, node)?,
+                lists.internal_count.get(node),
+                lists.split_gain.get(node),
+            ),
         };
         // LightGBM's SHAP weighs nodes by their rows, not by their hessians.
         Ok((sprout, rows.and_then(|&rows| tree::stats(rows as f64, Some(rows), gain.copied()))))
@@ -121,7 +127,9 @@ impl Lists {
         let leaf_value = section.list("leaf_value")?;
         let (stated, found) = (section.value::<usize>("num_leaves")?, leaf_value.len());
         if stated != found || found == 0 {
-            return Err(section.damaged(format!("`num_leaves` is {stated}, and it has {found} leaves")));
+            return Err(
+                section.damaged(format!("`num_leaves` is {stated}, and it has {found} leaves"))
+            );
         }
         let sets = level_sets(&section.list("cat_boundaries")?, &section.list("cat_threshold")?);
         Ok(Self {
@@ -155,7 +163,8 @@ impl Lists {
 /// Unpacks the bitsets that lie between the `boundaries` of `words`.
 fn level_sets(boundaries: &[usize], words: &[u32]) -> Option<Vec<Option<LevelSet>>> {
     let codes = |(word, first): (&u32, u32)| {
-        let lowest_bits = std::iter::successors(Some(*word), |bits| Some(bits & bits.wrapping_sub(1)));
+        let lowest_bits =
+            std::iter::successors(Some(*word), |bits| Some(bits & bits.wrapping_sub(1)));
         lowest_bits.take_while(|&bits| bits != 0).map(move |bits| first + bits.trailing_zeros())
     };
     let sets = boundaries.windows(2).map(|ends| {

@@ -11,10 +11,13 @@ pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> 
 fn quote_non_finite(bytes: &[u8]) -> Cow<'_, [u8]> {
     let mut quoted = Vec::new();
     let (mut copied, mut at) = (0, 0);
-    while let Some(skipped) = bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'N' | b'I')) {
+    while let Some(skipped) = bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'N' | b'I'))
+    {
         at += skipped;
         let rest = &bytes[at..];
-        if let Some(word) = [&b"NaN"[..], b"Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+        if let Some(word) =
+            [&b"NaN"[..], b"Infinity"].into_iter().find(|word| rest.starts_with(word))
+        {
             let start = at - usize::from(bytes[..at].ends_with(b"-"));
             at += word.len();
             for part in [&bytes[copied..start], b"\"", &bytes[start..at], b"\""] {

@@ -96,7 +96,11 @@ fn round_ends(forest: &Forest, score_count: usize) -> Vec<usize> {
     (1..=forest.trees.len().div_ceil(per_round)).map(|round| round * per_round).collect()
 }
 
-fn trees(forest: &mut Forest, feature_count: usize, score_count: usize) -> Result<Vec<Tree>, Error> {
+fn trees(
+    forest: &mut Forest,
+    feature_count: usize,
+    score_count: usize,
+) -> Result<Vec<Tree>, Error> {
     let records = std::mem::take(&mut forest.trees).into_iter().enumerate();
     let trees = records.map(|(index, record)| {
         let weight = forest.weight_drop.get(index).map_or(1.0, |weight| weight.0);

@@ -24,7 +24,9 @@ pub(super) fn apply(
         {
             match names(&column, version) {
                 Some(names) => drop(lists.insert(feature, names)),
-                None => *reason = "XGBoost garbled the level names, as it does beyond ASCII before 3.4",
+                None => {
+                    *reason = "XGBoost garbled the level names, as it does beyond ASCII before 3.4"
+                }
             }
         }
     }

@@ -39,16 +39,25 @@ impl Objective {
             "binary:hinge" => (Link::Step, 2),
             // `XGBClassifier` takes the raw score for a probability, and tests it against a half.
             "binary:logitraw" if estimator == Some("classifier") => (Link::Identity, 2),
-            "binary:logitraw" | "reg:squarederror" | "reg:linear" | "reg:squaredlogerror"
-            | "reg:pseudohubererror" | "reg:absoluteerror" | "reg:quantileerror"
-            | "reg:expectileerror" | "rank:pairwise" | "rank:ndcg" | "rank:map" => (Link::Identity, 0),
+            "binary:logitraw"
+            | "reg:squarederror"
+            | "reg:linear"
+            | "reg:squaredlogerror"
+            | "reg:pseudohubererror"
+            | "reg:absoluteerror"
+            | "reg:quantileerror"
+            | "reg:expectileerror"
+            | "rank:pairwise"
+            | "rank:ndcg"
+            | "rank:map" => (Link::Identity, 0),
             "count:poisson" | "reg:gamma" | "reg:tweedie" | "survival:cox" | "survival:aft" => {
                 (Link::Exp, 0)
             }
             unknown => return Err(Error::objective("XGBoost", unknown)),
         };
         // A custom objective is saved as squared error, whatever the number of classes.
-        let class_count = if link == Link::Identity && stated_classes > 1 { stated_classes } else { class_count };
+        let class_count =
+            if link == Link::Identity && stated_classes > 1 { stated_classes } else { class_count };
         let score_count = stated_classes.max(1);
         let outputs = shape.num_target.map_or(1, |count| count.0);
         if outputs > 1 || score_count > class_count.max(1) {

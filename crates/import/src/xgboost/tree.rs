@@ -73,10 +73,13 @@ impl Nodes<'_> {
         let (values, position) = match &record.leaf_weights {
             _ if self.width == 1 => (&record.split_conditions, node),
             // From XGBoost 3.2, a vector leaf's right child is its place among the leaves.
-            Some(values) => (values, entry(&record.right_children, "right_children", node)? as usize),
+            Some(values) => {
+                (values, entry(&record.right_children, "right_children", node)? as usize)
+            }
             None => (&record.base_weights, node),
         };
-        let values = values.chunks_exact(self.width).nth(position).ok_or("the leaf has no value")?;
+        let values =
+            values.chunks_exact(self.width).nth(position).ok_or("the leaf has no value")?;
         Ok(values.iter().map(|value| f64::from(value.0 * self.weight)).collect())
     }
 

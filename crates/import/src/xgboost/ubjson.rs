@@ -12,7 +12,8 @@ const MAX_DEPTH: usize = 32;
 
 pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let mut input = Input { rest: bytes, depth: 0 };
-    let parsed = input.marker().and_then(|marker| T::deserialize(Value { input: &mut input, marker }));
+    let parsed =
+        input.marker().and_then(|marker| T::deserialize(Value { input: &mut input, marker }));
     let at = bytes.len() - input.rest.len();
     match parsed {
         Ok(value) if input.rest.is_empty() => Ok(value),
@@ -173,9 +174,14 @@ impl<'de> SeqAccess<'de> for Items<'_, 'de> {
 impl<'de> MapAccess<'de> for Items<'_, 'de> {
     type Error = Error;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
         // A key is a string without its marker.
-        self.advance().then(|| seed.deserialize(Value { input: self.input, marker: b'S' })).transpose()
+        self.advance()
+            .then(|| seed.deserialize(Value { input: self.input, marker: b'S' }))
+            .transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
