@@ -1,0 +1,33 @@
+//! Why a file could not be compared with its model.
+
+/// Verification could not be carried out. A mismatch is a result, not an error.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The file lacks the opening lines that say how it was made.
+    #[error("its first lines do not say how treecast generated it; compile the model again")]
+    NoStamp,
+    /// The file was made from another model.
+    #[error(
+        "it is stale: it was generated from model {file}, and this model is {model}; \
+         compile the model again"
+    )]
+    #[expect(missing_docs, reason = "the two fingerprints")]
+    Stale { file: String, model: String },
+    /// The file's options do not suit the model.
+    #[error(transparent)]
+    Codegen(#[from] treecast_codegen::Error),
+    /// A compiler or other tool is not there.
+    #[error("cannot start `{program}`: {cause}")]
+    #[expect(missing_docs, reason = "named by the message")]
+    Start { program: String, cause: std::io::Error },
+    /// A compiler, or the program that it built, failed.
+    #[error("`{program}` failed with {status}\n{output}")]
+    #[expect(missing_docs, reason = "named by the message")]
+    Failed { program: String, status: std::process::ExitStatus, output: String },
+    /// The program that was built did not answer for every row.
+    #[error("the program that runs the file gave {0} results, which is not one for each call")]
+    Results(usize),
+    /// A scratch file could not be used.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}

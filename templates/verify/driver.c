@@ -1,0 +1,76 @@
+/* Calls each generated function on the rows on standard input, and writes the results. */
+{% for subject in subjects %}
+#include "{{ subject.file }}"
+{%- endfor %}
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
+static const size_t PIECES[] = { {{ self::PIECES|join(", ") }} };
+
+/* Exactly as large as asked, so that a sanitizer sees any overrun. The filling is no valid result. */
+static void *allocate(size_t bytes) {
+    void *block = malloc(bytes ? bytes : 1);
+    if (!block) abort();
+    return memset(block, 0xff, bytes);
+}
+
+static void put(double result) {
+    fwrite(&result, sizeof result, 1, stdout);
+}
+
+/* Runs CALL on each `piece` of `rows`, which is `size` rows long, and writes its `out`. */
+#define IN_PIECES(T, FEATURES, R, WIDTH, rows, SIZE, CALL)                      \
+    for (size_t done = 0, turn = 0; done < count; turn++) {                     \
+        size_t size = (SIZE) < count - done ? (SIZE) : count - done;            \
+        T *piece = (T *)allocate(size * FEATURES * sizeof(T));                  \
+        R *out = (R *)allocate(size * WIDTH * sizeof(R));                       \
+        memcpy(piece, rows + done * FEATURES, size * FEATURES * sizeof(T));     \
+        CALL;                                                                   \
+        for (size_t at = 0; at != size * WIDTH; at++) put((double)out[at]);     \
+        free(piece);                                                            \
+        free(out);                                                              \
+        done += size;                                                           \
+    }
+{% for subject in subjects %}
+{%- let input = subject.c_input() %}
+{%- let features = subject.model.features.len() %}
+static void run{{ loop.index0 }}(size_t count) {
+    {{ input }} *flat = ({{ input }} *)allocate(2 * count * {{ features }} * sizeof({{ input }}));
+    for (size_t at = 0; at != 2 * count * {{ features }}; at++) {
+        double slot;
+        if (fread(&slot, sizeof slot, 1, stdin) != 1) abort();
+        flat[at] = ({{ input }})slot;
+    }
+    {%- for call in Call::all(subject.model) %}
+    IN_PIECES({{ input }}, {{ features }}, {{ subject.c_result(call) }}, {{ call.answer.width(subject.model) }},
+    {%- match call.form %}
+    {%- when Form::Row %} flat, 1,
+    {%- if call.answer == Answer::Prediction %} *out = {{ subject.prefix }}{{ call.function() }}(piece)
+    {%- else %} {{ subject.prefix }}{{ call.function() }}(piece, out)
+    {%- endif %}
+    {%- when Form::Batch %} flat, count + 1, {{ subject.prefix }}{{ call.function() }}(piece, size, out)
+    {%- when Form::Pieces %} flat, PIECES[turn % {{ self::PIECES.len() }}], {{ subject.prefix }}{{ call.function() }}(piece, size, out)
+    {%- when Form::Typed %}
+    {%- endmatch -%}
+    )
+    {%- endfor %}
+    free(flat);
+}
+{% endfor %}
+int main(int argc, char **argv) {
+    static void (*const runs[])(size_t) = { {% for _ in subjects %}run{{ loop.index0 }}, {% endfor %}};
+    if (argc != 3) return 2;
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
+    runs[strtoul(argv[1], NULL, 10)](strtoul(argv[2], NULL, 10));
+    return fflush(stdout) != 0;
+}
