@@ -1,0 +1,153 @@
+//! Vectors of 64 rows, with permutes in place of look-ups in small tables.
+
+use core::arch::x86_64::*;
+
+use super::cpu;
+use super::sweep::{BUNCH, SIGN, Vectors};
+use super::walk::Float;
+
+/// Proof that the processor has AVX-512 F and BW.
+#[derive(Clone, Copy)]
+pub struct Avx512(());
+
+impl Avx512 {
+    /// The proof, if it holds.
+    pub fn detect() -> Option<Self> {
+        (cpu::features() & cpu::AVX512 != 0).then_some(Self(()))
+    }
+
+    /// Runs `work`, which must be inlined to be compiled for these vectors.
+    #[inline(always)]
+    pub fn run(self, work: impl FnOnce()) {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn enabled(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { enabled(work) }
+    }
+
+    /// Looks up each index among the first `count` entries of a padded table, 128 bytes at a time.
+    /// Entries and indices have `size` bytes, which is 4 or 8.
+    #[inline(always)]
+    fn look_up<const N: usize>(
+        self,
+        table: &[u8],
+        count: usize,
+        size: usize,
+        indices: [__m512i; N],
+    ) -> [__m512i; N] {
+        let (mut found, page_entries) = (indices, 128 / size);
+        let pages = &table.as_chunks::<128>().0[..count.div_ceil(page_entries)];
+        for (number, page) in pages.iter().enumerate() {
+            let (low, high) = (self.load(page), self.load(&page[64..]));
+            for (found, &index) in found.iter_mut().zip(&indices) {
+                // SAFETY: `self` proves the features.
+                *found = unsafe {
+                    if size == 8 {
+                        let page = _mm512_srli_epi64::<4>(index);
+                        let here = _mm512_cmpeq_epi64_mask(page, _mm512_set1_epi64(number as i64));
+                        _mm512_mask2_permutex2var_epi64(low, *found, here, high)
+                    } else {
+                        let page = _mm512_srli_epi32::<5>(index);
+                        let here = _mm512_cmpeq_epi32_mask(page, _mm512_set1_epi32(number as i32));
+                        _mm512_mask2_permutex2var_epi32(low, *found, here, high)
+                    }
+                };
+            }
+        }
+        found
+    }
+}
+
+impl Vectors for Avx512 {
+    type Bytes = __m512i;
+    type Mask = __mmask64;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_set1_epi8(byte as i8) }
+    }
+
+    #[inline(always)]
+    fn load(self, from: &[u8]) -> __m512i {
+        // SAFETY: `self` proves the features, and slicing checks the length.
+        unsafe { _mm512_loadu_si512(from[..64].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: __m512i, to: &mut [u8]) {
+        // SAFETY: `self` proves the features, and slicing checks the length.
+        unsafe { _mm512_storeu_si512(to[..64].as_mut_ptr().cast(), bytes) }
+    }
+
+    #[inline(always)]
+    fn greater(self, a: __m512i, b: __m512i) -> __mmask64 {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_cmpgt_epi8_mask(a, b) }
+    }
+
+    #[inline(always)]
+    fn member(self, set: &[u8; 16], index: __m512i, bit: __m512i) -> __mmask64 {
+        // SAFETY: `self` proves the features, and the set has the 16 bytes that are read.
+        unsafe {
+            let set = _mm512_broadcast_i32x4(_mm_loadu_si128(set.as_ptr().cast()));
+            _mm512_test_epi8_mask(_mm512_shuffle_epi8(set, index), bit)
+        }
+    }
+
+    #[inline(always)]
+    fn advance(self, mask: __mmask64, at: __m512i, [from, to]: [__m512i; 2]) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_mask_mov_epi8(at, _mm512_mask_cmpeq_epi8_mask(mask, at, from), to) }
+    }
+
+    #[inline(always)]
+    fn search(self, cuts: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u8; BUNCH]) {
+        // SAFETY: `self` proves the features, and each access is to a chunk of its own size.
+        unsafe {
+            let mut at = [self.splat(0); BUNCH / 8];
+            for level in 0..depth {
+                let cuts = self.look_up(cuts[1 << level..].as_flattened(), 1 << level, 8, at);
+                for ((at, cuts), keys) in at.iter_mut().zip(cuts).zip(keys.as_chunks::<8>().0) {
+                    let above =
+                        _mm512_cmpgt_epu64_mask(_mm512_loadu_si512(keys.as_ptr().cast()), cuts);
+                    let left = _mm512_add_epi64(*at, *at);
+                    *at = _mm512_mask_add_epi64(left, above, left, _mm512_set1_epi64(1));
+                }
+            }
+            for (&at, ranks) in at.iter().zip(ranks.as_chunks_mut::<8>().0) {
+                let bytes = _mm_xor_si128(_mm512_cvtepi64_epi8(at), _mm_set1_epi8(SIGN as i8));
+                _mm_storel_epi64(ranks.as_mut_ptr().cast(), bytes);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_values<P: Float>(self, values: &[u8], count: usize, exits: &[u8], sums: &mut [P]) {
+        let (size, width) = (size_of::<P>(), 64 / size_of::<P>());
+        for (exits, sums) in exits.chunks_exact(4 * width).zip(sums.chunks_exact_mut(4 * width)) {
+            // SAFETY: `self` proves the features, and each access is to a chunk of `width` items.
+            unsafe {
+                let mut indices = [self.splat(0); 4];
+                for (index, exits) in indices.iter_mut().zip(exits.chunks_exact(width)) {
+                    *index = match size {
+                        8 => _mm512_cvtepu8_epi64(_mm_loadl_epi64(exits.as_ptr().cast())),
+                        _ => _mm512_cvtepu8_epi32(_mm_loadu_si128(exits.as_ptr().cast())),
+                    };
+                }
+                let found = self.look_up(values, count, size, indices);
+                for (&found, sums) in found.iter().zip(sums.chunks_exact_mut(width)) {
+                    if size == 8 {
+                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_pd(found));
+                        _mm512_storeu_pd(sums, _mm512_add_pd(_mm512_loadu_pd(sums), found));
+                    } else {
+                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_ps(found));
+                        _mm512_storeu_ps(sums, _mm512_add_ps(_mm512_loadu_ps(sums), found));
+                    }
+                }
+            }
+        }
+    }
+}
