@@ -12,6 +12,9 @@ pub enum Error {
     /// The options make the model invalid, as a cut-off on an unknown class does.
     #[error(transparent)]
     Model(#[from] treecast_model::Error),
+    /// The generated Rust does not parse, which is a fault in treecast.
+    #[error("the generated Rust does not parse: {0}")]
+    Syntax(String),
     /// A template could not be rendered, which is a fault in treecast.
     #[error("cannot render a template: {0}")]
     Template(#[from] askama::Error),

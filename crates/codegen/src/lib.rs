@@ -3,19 +3,27 @@
 //! [`generate`] is the one way in, for the command, the macro and a `build.rs` alike. Rust decides
 //! every name, literal and step; the templates only arrange them.
 
+mod c;
 mod error;
 mod header;
+pub mod interface;
+mod kernels;
 mod language;
+mod literal;
 pub mod lower;
 mod options;
+mod program;
+mod rust;
 pub mod sql;
 
 use treecast_model::Model;
 
 pub use error::Error;
 pub use header::{Legend, Stamp};
+pub use interface::Interface;
 pub use language::Language;
 pub use options::{InputType, Options, OutputType, Style};
+pub use program::LINK_ULPS;
 
 /// A generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +40,8 @@ pub fn generate(model: &Model, language: Language, options: &Options) -> Result<
     let model = stamp.options.apply(model)?;
     let body = match language {
         Language::Sql => sql::generate(&model, &stamp.options)?,
-        _ => return Err(Error::Unsupported(format!("{language} output is not available"))),
+        Language::Rust => rust::generate(&model, &stamp.options)?,
+        Language::CHeader | Language::CSource => c::generate(&model, language, &stamp)?,
     };
     let header = header::render(&stamp, &model, language);
     Ok(Generated { text: header + &body.text, notes: body.notes })

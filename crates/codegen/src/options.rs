@@ -4,10 +4,12 @@
 //! stamp. A new option needs only a field here.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use treecast_model::{Cutoff, DecisionRule, Model};
+use treecast_model::{Cutoff, DecisionRule, Model, Precision};
 
+use crate::interface::names;
 use crate::sql::SqlOptions;
 use crate::{Error, Language};
 
@@ -36,6 +38,11 @@ pub struct Options {
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     #[serde(skip_serializing_if = "is_default")]
     pub style: Style,
+
+    /// Leave out the vector code for particular CPUs, and with it all of Rust's `unsafe`
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub portable: bool,
 
     /// Put every feature in the typed interface, read or not, so that retraining keeps it
     #[cfg_attr(feature = "clap", arg(long))]
@@ -91,7 +98,34 @@ pub enum Style {
     Tables,
 }
 
+impl InputType {
+    /// The floating-point type of a slot.
+    pub fn precision(self) -> Precision {
+        match self {
+            Self::F64 => Precision::F64,
+            Self::F32 => Precision::F32,
+        }
+    }
+}
+
+impl OutputType {
+    /// The floating-point type of a result.
+    pub fn precision(self) -> Precision {
+        match self {
+            Self::F64 => Precision::F64,
+            Self::F32 => Precision::F32,
+        }
+    }
+}
+
 impl Options {
+    /// These options for the file at `path`, whose stem is the name unless one was given.
+    #[must_use]
+    pub fn for_file(&self, path: &Path) -> Self {
+        let stem = || path.file_stem().map(|stem| names::c_name(&stem.to_string_lossy()));
+        Self { name: self.name.clone().or_else(stem), ..self.clone() }
+    }
+
     /// The output type, given or implied.
     pub fn output_type(&self) -> OutputType {
         self.output_type.unwrap_or_default()

@@ -21,11 +21,25 @@ pub(crate) fn render(stamp: &Stamp, model: &Model, language: Language) -> String
     let marker = if language == Language::Sql {
         "--"
     } else {
-        lines.push(String::new());
+        lines.extend([String::new(), summary(model), String::new()]);
         lines.extend(legend::lines(model));
         "//"
     };
+    comment(marker, &lines)
+}
+
+/// Each line behind the marker of a line comment.
+pub(crate) fn comment(marker: &str, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{marker} {line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn summary(model: &Model) -> String {
+    let (target, leaves) = (comment_json(&model.target.name), model.leaf_count());
+    match (model.trees.len(), leaves) {
+        (1, 1) => format!("Predicts {target} with a single leaf."),
+        (1, _) => format!("Predicts {target} with a tree of {leaves} leaves."),
+        (trees, _) => format!("Predicts {target} with {trees} trees of {leaves} leaves in all."),
+    }
 }
 
 /// The text of each line of the comment that opens `text`.

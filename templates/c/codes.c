@@ -1,0 +1,42 @@
+{#- Tests of a slot against many levels, or under an imported library's reading rule. #}
+{%- for category in categories %}
+{%- if category.is_decoded %}
+
+// Reads a slot of a flat row as one of {{ category.levels.known.name }}.
+static inline int {{ category.levels.known.name }}_from_code({{ input }} slot) {
+    if (slot != slot
+        {%- if let Some(band) = category.feature.missing_band %} || {{ syntax.within("slot", **band) }}{% endif %}) {
+        return {{ category.levels.missing }};
+    }
+    {%- let count = category.feature.level_count() %}
+    {%- match category.codes %}
+    {%- when Codes::Exact %}
+    if (slot >= 0 && slot < {{ count }} && ({{ input }})(int)slot == slot) {
+        return (int)slot;
+    }
+    {%- when Codes::Truncated %}
+    if (slot > -1 && slot < {{ count }}) {
+        return (int)slot;
+    }
+    {%- when Codes::TruncatedF32 %}
+    if ((float)slot >= 0 && (float)slot < {{ count }}) {
+        return (int)(float)slot;
+    }
+    {%- endmatch %}
+    return {{ category.levels.unseen }};
+}
+{%- endif %}
+{%- endfor %}
+{%- for (group, number) in groups %}
+
+static inline int {{ m }}group_{{ number }}_has({{ input }} slot) {
+    switch ({{ group.category }}_from_code(slot)) {
+    {%- for variant in group.variants %}
+    case {{ variant }}:
+    {%- endfor %}
+        return 1;
+    default:
+        return 0;
+    }
+}
+{%- endfor %}
