@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod load;
+mod options;
 mod output;
 
 use std::num::NonZeroUsize;
@@ -24,6 +25,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile a model to Rust, C or SQL that needs nothing at run time
+    Compile(commands::compile::Args),
     /// Save another library's model as ours, with the names that its file lacks
     Import(commands::import::Args),
     /// Print a model as a tree or as rules, or draw it
@@ -39,6 +42,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match cli.command {
+        Command::Compile(args) => commands::compile::run(args),
         Command::Import(args) => commands::import::run(args),
         Command::Show(args) => commands::show::run(args),
     }

@@ -1,4 +1,5 @@
 //! One module per command.
 
+pub mod compile;
 pub mod import;
 pub mod show;

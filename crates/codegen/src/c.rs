@@ -9,15 +9,19 @@ use crate::header::comment_json;
 use crate::interface::{Enum, FieldKind, Levels};
 use crate::literal::{c_float, c_text, c_type};
 use crate::program::{
-    AnswerKind, Branches, Category, Choice, Exp, Input, LineKind, Program, Scoring, Source, Spelling,
-    Syntax,
+    AnswerKind, Branches, Category, Choice, Exp, Input, LineKind, Program, Scoring, Source,
+    Spelling, Syntax,
 };
 use crate::{Error, Generated, Interface, Language, Stamp};
 
 const LINE_WIDTH: usize = 100;
 
 /// Everything after the header. The cut-off is already in `model`.
-pub(crate) fn generate(model: &Model, language: Language, stamp: &Stamp) -> Result<Generated, Error> {
+pub(crate) fn generate(
+    model: &Model,
+    language: Language,
+    stamp: &Stamp,
+) -> Result<Generated, Error> {
     let options = &stamp.options;
     let interface = Interface::new(model, language, options)?;
     let (input, output) = (options.input_type.precision(), options.output_type().precision());
@@ -27,7 +31,9 @@ pub(crate) fn generate(model: &Model, language: Language, stamp: &Stamp) -> Resu
     groups.sort_unstable_by_key(|&(_, number)| number);
     let inputs = Input::all(&program.model, &interface);
     let is_decoded = |name: &str| groups.iter().any(|(group, _)| group.category == name);
-    let sums_doubles = |scoring: &Scoring| scoring.has_link() || scoring.shared_score || model.sum.precision == Precision::F64;
+    let sums_doubles = |scoring: &Scoring| {
+        scoring.has_link() || scoring.shared_score || model.sum.precision == Precision::F64
+    };
     let file = File {
         model: &program.model,
         program: &program,
@@ -92,7 +98,8 @@ impl Spelling for C<'_> {
 
     fn in_group(&mut self, x: &str, levels: &Levels, group: &[&str]) -> String {
         let variants = group.iter().map(|&variant| variant.into()).collect();
-        let (group, next) = (Group { category: levels.known.name.clone(), variants }, self.groups.len());
+        let (group, next) =
+            (Group { category: levels.known.name.clone(), variants }, self.groups.len());
         format!("{}group_{}_has({x})", self.prefix, self.groups.entry(group).or_insert(next))
     }
 }

@@ -19,7 +19,7 @@ pub mod sql;
 use treecast_model::Model;
 
 pub use error::Error;
-pub use header::{Legend, Stamp};
+pub use header::{Legend, Staleness, Stamp};
 pub use interface::Interface;
 pub use language::Language;
 pub use options::{InputType, Options, OutputType, Style};

@@ -24,8 +24,15 @@ impl Legend {
         Self { inputs, classes: model.target.classes.clone() }
     }
 
-    /// The legend in the header of generated Rust or C.
-    pub fn read(text: &str) -> Option<Self> {
+    /// The legend of a model file, or in the header of generated Rust or C.
+    pub fn read(file: &[u8]) -> Option<Self> {
+        match Model::from_json(file) {
+            Ok(model) => Some(Self::of(&model)),
+            Err(_) => Self::from_header(str::from_utf8(file).ok()?),
+        }
+    }
+
+    fn from_header(text: &str) -> Option<Self> {
         let mut legend = Self::default();
         let mut lines = comment_lines(text).skip_while(|&line| line != INPUTS);
         lines.next()?;
@@ -149,7 +156,7 @@ mod tests {
             let model = random_model(seed, Shape::varied(seed));
             let stamp = Stamp::new(&model, Language::Rust, &Options::default());
             let text = header::render(&stamp, &model, Language::Rust);
-            assert_eq!(Legend::read(&text), Some(Legend::of(&model)), "{text}");
+            assert_eq!(Legend::read(text.as_bytes()), Some(Legend::of(&model)), "{text}");
         }
     }
 

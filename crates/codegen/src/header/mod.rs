@@ -3,6 +3,7 @@
 //! People read it, and so does treecast: [`Stamp`] and [`Legend`] each parse their own lines.
 
 mod legend;
+mod staleness;
 mod stamp;
 
 use std::fmt::Write;
@@ -12,6 +13,7 @@ use treecast_model::Model;
 
 use crate::Language;
 pub use legend::Legend;
+pub use staleness::Staleness;
 pub use stamp::Stamp;
 
 /// The opening comment, to which a language adds its own lines.

@@ -143,7 +143,17 @@ mod tests {
     fn signs_become_words() {
         assert_eq!(
             claimed(Case::Camel, ["<=50K", ">50K", "-1", "1", "10-20", "%", "O'Brien", "é", "?"]),
-            ["AtMost50k", "Above50k", "Minus1", "Level1", "Level10_20", "Percent", "Obrien", "E", "Level"]
+            [
+                "AtMost50k",
+                "Above50k",
+                "Minus1",
+                "Level1",
+                "Level10_20",
+                "Percent",
+                "Obrien",
+                "E",
+                "Level"
+            ]
         );
     }
 

@@ -96,7 +96,9 @@ impl<S: Spelling> Speller<'_, S> {
                 }
                 StepKind::Else => LineKind::Else,
                 StepKind::End => LineKind::End,
-                StepKind::Leaf(id) => LineKind::Leaf(answer(self.spelling, tree[*id].leaf().expect("a leaf"))),
+                StepKind::Leaf(id) => {
+                    LineKind::Leaf(answer(self.spelling, tree[*id].leaf().expect("a leaf")))
+                }
             };
             lines.push(Line { depth: step.depth, kind });
         }
@@ -140,7 +142,13 @@ impl<S: Spelling> Speller<'_, S> {
     }
 
     /// A test through the category's enum, unless a few comparisons will do.
-    fn group(&mut self, x: &str, id: FeatureId, listed: &LevelSet, missing: bool) -> Option<String> {
+    fn group(
+        &mut self,
+        x: &str,
+        id: FeatureId,
+        listed: &LevelSet,
+        missing: bool,
+    ) -> Option<String> {
         let FeatureKind::Category { codes, .. } = self.model.feature(id).kind else { return None };
         if codes == Codes::Exact && listed.len() <= MOST_COMPARISONS {
             return None;
@@ -152,7 +160,14 @@ impl<S: Spelling> Speller<'_, S> {
         Some(self.spelling.in_group(x, levels, &variants))
     }
 
-    fn one_by_one(&self, x: &str, id: FeatureId, listed: &LevelSet, pass: bool, missing: bool) -> Test {
+    fn one_by_one(
+        &self,
+        x: &str,
+        id: FeatureId,
+        listed: &LevelSet,
+        pass: bool,
+        missing: bool,
+    ) -> Test {
         let (operator, joiner) = if pass { ("==", OR) } else { ("!=", AND) };
         let code = |code| match self.interface.levels(id) {
             Some(levels) => self.spelling.code(levels, code),

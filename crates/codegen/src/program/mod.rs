@@ -141,7 +141,13 @@ impl Program {
         let prefix = &interface.prefix;
         let kernels = match options.style {
             Style::Branches => Kernels::default(),
-            _ => kernels::render(&Request { model: &model, trees: &trees, language, options, prefix })?,
+            _ => kernels::render(&Request {
+                model: &model,
+                trees: &trees,
+                language,
+                options,
+                prefix,
+            })?,
         };
         let mut planner = Planner {
             speller: Speller { model: &model, interface, spelling: syntax },
@@ -181,11 +187,14 @@ impl Program {
     pub fn tolerances(&self, options: &Options) -> String {
         let mut lines = Vec::new();
         if self.scoring.as_ref().is_some_and(Scoring::uses_exp) {
-            lines.push("Classes and raw scores are exact. Results that pass through exp are".into());
+            lines
+                .push("Classes and raw scores are exact. Results that pass through exp are".into());
             lines.push(format!("within {LINK_ULPS} units in the last place of a double."));
         }
         if options.output_type().precision() == Precision::F32 {
-            lines.push("Each result is rounded to f32 once, at the end: by half a unit at most.".into());
+            lines.push(
+                "Each result is rounded to f32 once, at the end: by half a unit at most.".into(),
+            );
         }
         if !lines.is_empty() {
             lines.insert(0, String::new());
@@ -234,20 +243,25 @@ impl<S: Syntax> Planner<'_, S> {
                 Some(_) => value.to_string(),
                 None => self.speller.spelling.float(value, output),
             };
-            tree.leaves().map(|leaf| kind.at(model, leaf).into_iter().map(spell).collect()).collect()
+            tree.leaves()
+                .map(|leaf| kind.at(model, leaf).into_iter().map(spell).collect())
+                .collect()
         });
         // A prediction keeps its own tree, which merges more leaves and saves the look-up.
         let row = if self.kernels.row || (has_table && !is_prediction) {
             Source::Derived
         } else {
             let merged = classes.map(|_| model.simplified(Output::Prediction).remove(0));
-            Source::Branches(self.speller.branches(merged.as_ref().unwrap_or(tree), |syntax, leaf| {
-                let spell = |value: f64| match classes {
-                    Some(classes) => syntax.class(classes, value as usize),
-                    None => syntax.float(value, output),
-                };
-                kind.at(model, leaf).into_iter().map(spell).collect()
-            })?)
+            Source::Branches(self.speller.branches(
+                merged.as_ref().unwrap_or(tree),
+                |syntax, leaf| {
+                    let spell = |value: f64| match classes {
+                        Some(classes) => syntax.class(classes, value as usize),
+                        None => syntax.float(value, output),
+                    };
+                    kind.at(model, leaf).into_iter().map(spell).collect()
+                },
+            )?)
         };
         Ok(Answer { kind, row, table })
     }

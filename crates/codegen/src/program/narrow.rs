@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use treecast_model::{
-    Bounds, FeatureKind, Model, NodeId, NodeKind, Precision, Sprout, Test, Tree,
-};
+use treecast_model::{Bounds, FeatureKind, Model, NodeId, NodeKind, Precision, Sprout, Test, Tree};
 
 use crate::{Error, InputType};
 

@@ -95,7 +95,11 @@ impl Exp {
         let factorial = |n: u32| (1..=n).map(f64::from).product::<f64>();
         Self {
             log2_e: literal(std::f64::consts::LOG2_E),
-            ln_2: [f64::from_bits(std::f64::consts::LN_2.to_bits() >> 12 << 12), 2.8235290563031577e-13].map(literal),
+            ln_2: [
+                f64::from_bits(std::f64::consts::LN_2.to_bits() >> 12 << 12),
+                2.8235290563031577e-13,
+            ]
+            .map(literal),
             taylor: (2..=13).rev().map(|n| literal(1.0 / factorial(n))).collect(),
         }
     }

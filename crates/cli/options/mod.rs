@@ -1,0 +1,3 @@
+//! Groups of options that several commands share.
+
+pub mod source;
