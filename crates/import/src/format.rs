@@ -16,6 +16,7 @@ pub(crate) enum Format {
     XgboostJson,
     XgboostUbjson,
     Lightgbm,
+    Onnx,
 }
 
 impl Format {
@@ -53,6 +54,10 @@ impl Format {
                 "XGBoost's old binary format",
                 "load it in XGBoost 3.0 or earlier, and call `save_model(\"model.ubj\")`",
             ),
+            // The version of the format, then the key of one of the fields that may follow it.
+            [0x08, 1..=0x7f, 0x12 | 0x1a | 0x22 | 0x28 | 0x32 | 0x3a | 0x42, ..] => {
+                return Ok(Self::Onnx);
+            }
             _ => return Err(Error::Unknown),
         };
         Err(Error::unsupported(what, instead))

@@ -36,6 +36,13 @@ pub(crate) fn number(
         let count = counts.entry(feature).or_insert(1);
         *count = declared.max(*count);
     }
+    let splits = reading.draft.trees.iter().flat_map(Tree::splits);
+    let mut thresholds = splits.filter(|split| matches!(split.test, Test::Threshold(_)));
+    if let Some(split) = thresholds.find(|split| counts.contains_key(&split.feature)) {
+        let name = &reading.draft.features[split.feature.index()].name;
+        let what = format!("a model that splits {name:?} both as a number and as a category");
+        return Err(Error::unsupported(what, "give the column one type throughout training"));
+    }
     limits::CODES.admit(counts.values().fold(0, |sum, &count| count.saturating_add(sum)))?;
     for (feature, count) in counts {
         let levels = (0..count).map(|code| code.to_string()).collect();

@@ -10,6 +10,7 @@ mod format;
 mod levels;
 mod lightgbm;
 mod limits;
+mod onnx;
 mod overrides;
 mod reading;
 mod tree;
@@ -52,6 +53,10 @@ pub fn load_with(bytes: &[u8], overrides: &Overrides) -> Result<Loaded, Error> {
         Format::XgboostJson => xgboost::from_json(bytes, overrides.rounds)?,
         Format::XgboostUbjson => xgboost::from_ubjson(bytes, overrides.rounds)?,
         Format::Lightgbm => lightgbm::read(bytes, overrides.rounds)?,
+        Format::Onnx => {
+            overrides.rounds.require_all()?;
+            onnx::read(bytes)?
+        }
     };
     overrides.apply(&mut reading)?;
     reading.finish()
