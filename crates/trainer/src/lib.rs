@@ -1,5 +1,28 @@
 //! Learns decision trees, forests and boosted trees from a table.
+//!
+//! [`train`] does the whole job. Beneath it, [`Columns`] bins the table once, a *measure* turns sums
+//! over rows into a loss, a *splitter* finds a node's best split, and *growth* chooses the node.
 
+mod columns;
+mod error;
+mod gains;
+mod grow;
+mod learner;
+mod measure;
+mod options;
 mod score;
+mod search;
+mod summary;
+mod threshold;
+mod train;
+mod weights;
 
+pub use columns::Columns;
+pub use error::Error;
+pub use gains::{NodeGains, gains};
+pub use learner::Learner;
+pub use options::{Algorithm, Criterion, Limits, Options, Prune, Search};
 pub use score::score;
+pub use search::Candidate;
+pub use train::{Observer, Progress, Trained, train};
+pub use weights::ClassWeight;

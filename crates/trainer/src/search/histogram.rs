@@ -1,0 +1,113 @@
+//! The tallies of every bin of every column, made in one pass over a node's rows.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::SHARED_WORK;
+use crate::columns::Columns;
+use crate::measure::Measure;
+
+/// Columns tallied together. Their cells fit the first-level cache, and while one addition waits
+/// for an earlier one to the same cell, the others proceed.
+const GROUP: usize = 8;
+/// Rows whose bytes and amounts stay in the second-level cache while each group passes over them.
+const BLOCK_ROWS: usize = 2048;
+
+/// Cells in the order of [`Columns::first_bins`].
+pub(crate) struct Histogram {
+    cells: Vec<i64>,
+}
+
+impl Histogram {
+    /// The number of lanes in all cells.
+    pub fn size(columns: &Columns, measure: &impl Measure) -> usize {
+        columns.first_bins()[columns.row_length()] * measure.width()
+    }
+
+    pub fn new(columns: &Columns, measure: &impl Measure, rows: &[u32], threads: usize) -> Self {
+        let length = columns.row_length();
+        let threads = threads.min(rows.len() * length / SHARED_WORK).max(1);
+        let cells = if threads == 1 {
+            tally(columns, measure, rows, 0..length)
+        } else if length >= 4 * GROUP * threads {
+            // Dividing a wide table by rows would leave much to add up afterwards.
+            let share = |thread: usize| length * thread / threads..length * (thread + 1) / threads;
+            let part = |thread| tally(columns, measure, rows, share(thread));
+            (0..threads).into_par_iter().map(part).collect::<Vec<_>>().concat()
+        } else {
+            let chunks = rows.par_chunks(rows.len().div_ceil(threads));
+            let parts = chunks.map(|rows| tally(columns, measure, rows, 0..length));
+            let add = |mut sum: Vec<i64>, part: Vec<i64>| {
+                sum.iter_mut().zip(part).for_each(|(lane, other)| *lane += other);
+                sum
+            };
+            parts.reduce_with(add).unwrap_or_default()
+        };
+        Self { cells }
+    }
+
+    /// Takes away some of the rows, which is how the larger child of a split gets its histogram.
+    pub fn subtract(&mut self, part: &Self) {
+        self.cells.iter_mut().zip(&part.cells).for_each(|(lane, other)| *lane -= other);
+    }
+
+    /// The cells of the column whose byte is at `place`.
+    pub fn column(&self, columns: &Columns, width: usize, place: usize) -> &[i64] {
+        let first_bins = columns.first_bins();
+        &self.cells[first_bins[place] * width..first_bins[place + 1] * width]
+    }
+}
+
+fn tally<M: Measure>(
+    columns: &Columns,
+    measure: &M,
+    rows: &[u32],
+    places: Range<usize>,
+) -> Vec<i64> {
+    let first_bins = columns.first_bins();
+    let lane = |place: usize| (first_bins[place] - first_bins[places.start]) * measure.width();
+    let mut cells = vec![0; lane(places.end)];
+    let mut amounts = Vec::with_capacity(rows.len().min(BLOCK_ROWS));
+    let group_count = places.len().div_ceil(GROUP);
+    let group_start = |group: usize| places.start + places.len() * group / group_count;
+    for rows in rows.chunks(BLOCK_ROWS) {
+        amounts.clear();
+        amounts.extend(rows.iter().map(|&row| measure.amount(row)));
+        for group in 0..group_count {
+            let (start, end) = (group_start(group), group_start(group + 1));
+            let add = match end - start {
+                1 => add_rows::<M, 1>,
+                2 => add_rows::<M, 2>,
+                3 => add_rows::<M, 3>,
+                4 => add_rows::<M, 4>,
+                5 => add_rows::<M, 5>,
+                6 => add_rows::<M, 6>,
+                7 => add_rows::<M, 7>,
+                _ => add_rows::<M, GROUP>,
+            };
+            add(columns, measure, start, rows, &amounts, &mut cells[lane(start)..lane(end)]);
+        }
+    }
+    cells
+}
+
+/// Adds `rows` to the cells of the `N` columns from `place`.
+fn add_rows<M: Measure, const N: usize>(
+    columns: &Columns,
+    measure: &M,
+    place: usize,
+    rows: &[u32],
+    amounts: &[M::Amount],
+    cells: &mut [i64],
+) {
+    let (bytes, length) = (&columns.by_row()[place..], columns.row_length());
+    let first_bins = &columns.first_bins()[place..];
+    let starts: [usize; N] = std::array::from_fn(|column| first_bins[column] - first_bins[0]);
+    for (&row, &amount) in rows.iter().zip(amounts) {
+        let bins = &bytes[row as usize * length..][..N];
+        for (start, &bin) in starts.iter().zip(bins) {
+            M::add(measure.cell_mut(cells, start + usize::from(bin)), amount);
+        }
+    }
+}

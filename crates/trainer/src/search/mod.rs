@@ -1,0 +1,77 @@
+//! Finds the best split of a node.
+//!
+//! Of splits that tie, the one on the earliest column wins; then the one that sends missing values
+//! right; then the lowest threshold.
+
+mod cut;
+mod histogram;
+mod levels;
+mod medians;
+mod node;
+mod numbers;
+mod sweep;
+mod table;
+mod tallying;
+
+use treecast_model::Split;
+
+pub(crate) use medians::Medians;
+pub(crate) use tallying::Tallying;
+
+/// The number of values that are worth waking a thread to tally.
+const SHARED_WORK: usize = 1 << 16;
+
+/// A split that a node could take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// The split.
+    pub split: Split,
+    /// The node's weight times its impurity, less the same for each branch.
+    pub gain: f64,
+}
+
+/// Which splits are considered, and how they are compared.
+#[derive(Clone, Copy)]
+pub(crate) struct Manner {
+    /// At least 1.
+    pub min_leaf: usize,
+    pub branch_per_level: bool,
+    pub gain_ratio: bool,
+}
+
+/// The rows that took one branch of a split.
+#[derive(Clone, Copy)]
+pub(crate) struct Branch<'a> {
+    pub rows: &'a [u32],
+    /// Whether they may be split again.
+    pub open: bool,
+}
+
+/// What growth asks of a search. The number of threads never changes an answer.
+pub(crate) trait Splitter: Sync {
+    /// What is known of a node's rows.
+    type Node: Send;
+    /// Space that one thread uses for node after node.
+    type Workspace: Default;
+
+    fn root(&self, rows: &[u32]) -> Self::Node;
+
+    /// The best split of a node, unless it is pure or has none.
+    fn best(
+        &self,
+        node: &mut Self::Node,
+        rows: &[u32],
+        max_branches: usize,
+        threads: usize,
+        workspace: &mut Self::Workspace,
+    ) -> Option<Candidate>;
+
+    /// The best split on each column, best first.
+    fn best_of_each(&self, rows: &[u32], threads: usize) -> Vec<Candidate>;
+
+    /// The children of a node that took its best split.
+    fn descend(&self, node: Self::Node, branches: &[Branch], threads: usize) -> Vec<Self::Node>;
+
+    /// Lets a node of this many rows give up memory while it waits with others.
+    fn set_aside(&self, _node: &mut Self::Node, _rows: usize, _waiting: usize) {}
+}

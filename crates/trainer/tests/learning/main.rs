@@ -1,0 +1,4 @@
+//! Greedy trees and ensembles, against brute force and on awkward tables.
+
+mod exactness;
+mod tables;
