@@ -1,0 +1,19 @@
+//! Sizes past which a table is refused, so that no input can exhaust memory by surprise.
+
+pub(crate) const COLUMNS: usize = 100_000;
+/// Rows are numbered in 32 bits.
+pub(crate) const ROWS: usize = 4_000_000_000;
+pub(crate) const CELL_BYTES: usize = 1 << 20;
+pub(crate) const ROW_BYTES: usize = 16 << 20;
+pub(crate) const LEVELS: usize = 100_000;
+pub(crate) const CLASSES: usize = 2_000;
+
+/// Real tables shrink 3 to 30 times, and a file of one repeated row about 1,000 times.
+pub(crate) const EXPANSION: u64 = 200;
+/// Up to this size, a file may expand at any rate.
+const HARMLESS_BYTES: u64 = 16 << 20;
+
+/// Whether `packed` bytes of a compressed file may give `unpacked` ones.
+pub(crate) fn may_expand(packed: u64, unpacked: u64) -> bool {
+    unpacked <= HARMLESS_BYTES.max(packed.saturating_mul(EXPANSION))
+}

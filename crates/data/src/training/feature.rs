@@ -1,0 +1,194 @@
+//! Gives one column its type.
+
+use treecast_model::{Bounds, Codes, Feature, FeatureKind};
+
+use super::census::{Census, Meaning, Verdict};
+use super::left_out::{self, Context};
+use super::plan::Wish;
+use crate::matching::Lookup;
+use crate::note::argument;
+use crate::{Column, Error, Note, cell};
+
+/// Under `--numeric`, up to this many words become spellings of missing in the model.
+const MOST_SPELLINGS: usize = 20;
+
+pub(super) struct Typed {
+    pub feature: Feature,
+    pub column: Column,
+    pub notes: Vec<Note>,
+}
+
+impl Typed {
+    pub fn left_out(feature: Feature) -> Self {
+        Self { feature, column: Column::LeftOut, notes: Vec::new() }
+    }
+
+    fn left_out_for(reason: &str, feature: Feature) -> Self {
+        Self::left_out(Feature { left_out: Some(reason.into()), ..feature })
+    }
+
+    pub fn is_numbers(&self) -> bool {
+        matches!(self.column, Column::Numbers(_))
+    }
+}
+
+pub(super) fn read(census: Census, wish: Wish, context: Context) -> Result<Typed, Error> {
+    let name = census.name;
+    match wish {
+        Wish::Any => infer(census, context),
+        Wish::Number => forced_number(census, Feature::number(name)),
+        Wish::Category => category(census, None),
+        Wish::Like(earlier, is_numeric) => like(census, earlier, is_numeric),
+    }
+}
+
+fn infer(census: Census, context: Context) -> Result<Typed, Error> {
+    let name = census.name;
+    let note = match census.verdict() {
+        Verdict::Levels(note) => note,
+        Verdict::Numbers | Verdict::Unclear => {
+            let column = argument(name);
+            census.require_numbers(&format!(
+                "--numeric {column} to drop units and read other text as missing, or \
+                 --categorical {column} to make every value a level"
+            ))?;
+            let typed = number(census, Feature::number(name));
+            let Column::Numbers(values) = &typed.column else { unreachable!("just made") };
+            return Ok(match left_out::of_numbers(name, values, context) {
+                Some(reason) => Typed::left_out_for(reason, Feature::number(name)),
+                None => typed,
+            });
+        }
+    };
+    let census = census.into_texts();
+    if census.present().all(|(text, _)| cell::boolean(text).is_some()) {
+        let spelled = FeatureKind::Boolean { false_spellings: vec![], true_spellings: vec![] };
+        return boolean(census, Feature::new(name, spelled));
+    }
+    if let Some(reason) = left_out::of_texts(&census, context) {
+        return Ok(Typed::left_out_for(reason, Feature::category::<&str>(name, [])));
+    }
+    let mut typed = category(census, None)?;
+    typed.notes.extend(note);
+    Ok(typed)
+}
+
+fn like(mut census: Census, earlier: &Feature, is_numeric: bool) -> Result<Typed, Error> {
+    for (meaning, text) in census.meanings.iter_mut().zip(census.cells.texts.iter()) {
+        if earlier.missing.iter().any(|spelling| spelling == text) {
+            *meaning = Meaning::Missing;
+        } else if let Some(value) = cell::boolean(text) {
+            *meaning = Meaning::Number(value.into());
+        }
+    }
+    match earlier.kind {
+        FeatureKind::Number { .. } if is_numeric => forced_number(census, earlier.clone()),
+        FeatureKind::Number { .. } => {
+            census.require_numbers(&crate::matching::numeric_advice(census.name))?;
+            Ok(number(census, earlier.clone()))
+        }
+        FeatureKind::Boolean { .. } => boolean(census, earlier.clone()),
+        FeatureKind::Category { .. } => category(census, Some(earlier)),
+    }
+}
+
+/// Adds the texts that mean missing in this column to those that `feature` knows.
+fn record_missing(census: &Census, feature: &mut Feature) {
+    let missing = census.entries().filter(|entry| entry.1 == Meaning::Missing);
+    feature.missing.extend(missing.map(|(text, ..)| text.to_owned()).filter(|t| !t.is_empty()));
+    feature.missing.sort_unstable();
+    feature.missing.dedup();
+}
+
+fn forced_number(mut census: Census, feature: Feature) -> Result<Typed, Error> {
+    if census.cells.overflowed() {
+        return Err(Error::TooManyLevels(census.name.into()));
+    }
+    let is_short_list = census.words().count() <= MOST_SPELLINGS;
+    let note = census.words().find(|(text, _)| cell::boolean(text).is_none()).map(|(text, _)| {
+        let count = census.words().map(|(_, rows)| rows).sum();
+        Note::TextAsMissing { column: census.name.into(), count, text: text.into() }
+    });
+    for (meaning, text) in census.meanings.iter_mut().zip(census.cells.texts.iter()) {
+        match (*meaning, cell::boolean(text)) {
+            (Meaning::Word, Some(value)) => *meaning = Meaning::Number(value.into()),
+            (Meaning::Word, None) if is_short_list => *meaning = Meaning::Missing,
+            _ => {}
+        }
+    }
+    Ok(Typed { notes: Vec::from_iter(note), ..number(census, feature) })
+}
+
+fn number(census: Census, mut feature: Feature) -> Typed {
+    let missing = census.missing;
+    record_missing(&census, &mut feature);
+    let mut values = census.into_numbers();
+
+    let mut sentinels = Vec::new();
+    for (text, sentinel) in missing.sentinels().filter(|(_, value)| values.contains(value)) {
+        sentinels.push(sentinel);
+        if !feature.missing.iter().any(|known| known == text) {
+            feature.missing.push(text.into());
+        }
+    }
+    // Generated code is given the number and not its text, so the model must know it too.
+    if let (None, &[only]) = (feature.missing_band, &sentinels[..]) {
+        feature.missing_band = Some(Bounds { low: only, high: only });
+    }
+    crate::matching::blank_missing_numbers(&feature, missing, &mut values);
+
+    let (mut low, mut high, mut integers) = (f64::INFINITY, f64::NEG_INFINITY, true);
+    for &value in &values {
+        // NaN fails every comparison. Adding 2^52 rounds with no call to `round`.
+        const WHOLE: f64 = (1u64 << 52) as f64;
+        low = if value < low { value } else { low };
+        high = if value > high { value } else { high };
+        let size = value.abs();
+        integers &= !(size < WHOLE && size + WHOLE - WHOLE != size);
+    }
+    let range = (low <= high).then_some(Bounds { low: low + 0.0, high: high + 0.0 });
+    let integers = integers && low.is_finite() && high.is_finite();
+    feature.kind = FeatureKind::Number { range, integers };
+    Typed { feature, column: Column::Numbers(values), notes: Vec::new() }
+}
+
+fn boolean(census: Census, mut feature: Feature) -> Result<Typed, Error> {
+    record_missing(&census, &mut feature);
+    let lookup = Lookup::for_feature(&feature);
+    let code = |(text, &meaning): (&str, &Meaning)| match meaning {
+        Meaning::Missing => Column::MISSING,
+        _ => lookup.code(text).unwrap_or(Column::UNSEEN),
+    };
+    let by_code: Vec<u32> = census.cells.texts.iter().zip(&census.meanings).map(code).collect();
+    if let Some((row, text)) = census.cells.first_text(|code| by_code[code] == Column::UNSEEN) {
+        let (place, column) = (census.places.get(row), census.name.into());
+        return Err(Error::NotABoolean { place, column, text: text.into() });
+    }
+    if let FeatureKind::Boolean { false_spellings, true_spellings } = &mut feature.kind {
+        for (spellings, value) in [(false_spellings, false), (true_spellings, true)] {
+            let seen = census.present().filter(|(text, _)| lookup.code(text) == Some(value.into()));
+            spellings.extend(seen.map(|(text, _)| text.to_owned()));
+            spellings.sort_unstable();
+            spellings.dedup();
+            if spellings.is_empty() {
+                spellings.push(value.to_string());
+            }
+        }
+    }
+    Ok(Typed { feature, column: Column::Codes(census.cells.into_codes(&by_code)), notes: vec![] })
+}
+
+fn category(mut census: Census, earlier: Option<&Feature>) -> Result<Typed, Error> {
+    if census.cells.overflowed() {
+        return Err(Error::TooManyLevels(census.name.into()));
+    }
+    let mut notes = Vec::new();
+    let known = earlier.map(|feature| Vec::from_iter(feature.level_names().map(String::from)));
+    census.settle_na(known.as_deref(), &mut notes);
+    let mut feature = Feature::number(earlier.map_or(census.name, |feature| &feature.name));
+    feature.missing = earlier.map(|feature| feature.missing.clone()).unwrap_or_default();
+    record_missing(&census, &mut feature);
+    let levels = census.into_levels(&known.unwrap_or_default(), &mut notes);
+    feature.kind = FeatureKind::Category { levels: levels.names, codes: Codes::Exact };
+    Ok(Typed { feature, column: Column::Codes(levels.codes), notes })
+}
