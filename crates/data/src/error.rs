@@ -99,6 +99,13 @@ pub enum Error {
     Expands,
 }
 
+impl Error {
+    /// Whether the options are at fault, whatever the table holds.
+    pub fn is_usage(&self) -> bool {
+        matches!(self, Self::TwoRoles { .. } | Self::TaskUnlike)
+    }
+}
+
 impl From<io::Error> for Error {
     /// Our own errors travel inside I/O errors through the decoders.
     fn from(error: io::Error) -> Self {
