@@ -1,3 +1,6 @@
 //! Groups of options that several commands share.
 
+pub mod columns;
+pub mod matching;
+pub mod reading;
 pub mod source;
