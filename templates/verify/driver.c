@@ -41,7 +41,31 @@ static void put(double result) {
 {% for subject in subjects %}
 {%- let input = subject.c_input() %}
 {%- let features = subject.model.features.len() %}
-static void run{{ loop.index0 }}(size_t count) {
+{%- let prefix = subject.names.prefix %}
+{%- let upper = prefix|upper %}
+static const {{ prefix }}features *features{{ loop.index0 }}(const {{ input }} *row) {
+    static {{ prefix }}features features;
+    (void)row;
+    {%- for field in subject.names.fields %}
+    {%- let slot = field.feature.index() %}
+    {%- match field.kind %}
+    {%- when FieldKind::Number %}
+    features.{{ field.name }} = row[{{ slot }}];
+    {%- when FieldKind::Boolean %}
+    features.{{ field.name }} = row[{{ slot }}] == 0 ? {{ upper }}BOOLEAN_FALSE
+        : row[{{ slot }}] == 1 ? {{ upper }}BOOLEAN_TRUE : {{ upper }}BOOLEAN_MISSING;
+    {%- when FieldKind::Category(levels) %}
+    static const {{ levels.known.name }} levels{{ slot }}[] = {
+        {% for variant in levels.known.variants %}{{ variant }}, {% endfor %}{{ levels.missing }}, {{ levels.unseen }}
+    };
+    features.{{ field.name }} = levels{{ slot }}[(size_t)row[{{ slot }}]];
+    {%- endmatch %}
+    {%- endfor %}
+    return &features;
+}
+
+{% let index = loop.index0 -%}
+static void run{{ index }}(size_t count) {
     {{ input }} *flat = ({{ input }} *)allocate(2 * count * {{ features }} * sizeof({{ input }}));
     for (size_t at = 0; at != 2 * count * {{ features }}; at++) {
         double slot;
@@ -52,12 +76,15 @@ static void run{{ loop.index0 }}(size_t count) {
     IN_PIECES({{ input }}, {{ features }}, {{ subject.c_result(call) }}, {{ call.answer.width(subject.model) }},
     {%- match call.form %}
     {%- when Form::Row %} flat, 1,
-    {%- if call.answer == Answer::Prediction %} *out = {{ subject.prefix }}{{ call.function() }}(piece)
-    {%- else %} {{ subject.prefix }}{{ call.function() }}(piece, out)
+    {%- if call.answer == Answer::Prediction %} *out = {{ prefix }}{{ call.function() }}(piece)
+    {%- else %} {{ prefix }}{{ call.function() }}(piece, out)
     {%- endif %}
-    {%- when Form::Batch %} flat, count + 1, {{ subject.prefix }}{{ call.function() }}(piece, size, out)
-    {%- when Form::Pieces %} flat, PIECES[turn % {{ self::PIECES.len() }}], {{ subject.prefix }}{{ call.function() }}(piece, size, out)
-    {%- when Form::Typed %}
+    {%- when Form::Batch %} flat, count + 1, {{ prefix }}{{ call.function() }}(piece, size, out)
+    {%- when Form::Pieces %} flat, PIECES[turn % {{ self::PIECES.len() }}], {{ prefix }}{{ call.function() }}(piece, size, out)
+    {%- when Form::Typed %} flat + count * {{ features }}, 1,
+    {%- if call.answer == Answer::Prediction %} *out = ({{ subject.c_result(call) }}){{ prefix }}predict(features{{ index }}(piece))
+    {%- else %} {{ prefix }}{{ call.function() }}(features{{ index }}(piece), out)
+    {%- endif %}
     {%- endmatch -%}
     )
     {%- endfor %}

@@ -58,7 +58,25 @@ fn run{{ loop.index0 }}(slots: &[f64], count: usize, out: &mut Vec<u8>) {
     let rows: Vec<[{{ subject.input() }}; model::FEATURE_COUNT]> = (0..2 * count)
         .map(|row| std::array::from_fn(|slot| slots[row * model::FEATURE_COUNT + slot] as _))
         .collect();
-    let (flat, _typed) = rows.split_at(count);
+    let (flat, typed) = rows.split_at(count);
+    let features = |_row: &[{{ subject.input() }}; model::FEATURE_COUNT]| model::Features {
+        {%- for field in subject.names.fields %}
+        {%- let slot = field.feature.index() %}
+        {{ field.name }}:
+        {%- match field.kind %}
+        {%- when FieldKind::Number %} _row[{{ slot }}],
+        {%- when FieldKind::Boolean %} [Some(false), Some(true), None, None][_row[{{ slot }}] as usize],
+        {%- when FieldKind::Category(levels) %} {
+            use model::{{ levels.known.name }} as Level;
+            static LEVELS: &[Level] = &[
+                {% for variant in levels.known.variants %}Level::{{ variant }}, {% endfor -%}
+                Level::{{ levels.missing }}, Level::{{ levels.unseen }},
+            ];
+            LEVELS[_row[{{ slot }}] as usize]
+        },
+        {%- endmatch %}
+        {%- endfor %}
+    };
     {%- for call in Call::all(subject.model) %}
     {%- match call.form %}
     {%- when Form::Row %}
@@ -68,6 +86,10 @@ fn run{{ loop.index0 }}(slots: &[f64], count: usize, out: &mut Vec<u8>) {
     {%- when Form::Pieces %}
     in_pieces(flat, PIECES, model::{{ call.function() }}, out);
     {%- when Form::Typed %}
+    for row in typed {
+        let answer = model::{{ call.function() }}(&features(row));
+        {% if call.answer.is_class(subject.model) %}(answer as u32){% else %}answer{% endif %}.put(out);
+    }
     {%- endmatch %}
     {%- endfor %}
 }

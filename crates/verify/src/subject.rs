@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use treecast_codegen::{InputType, Language, Options, Stamp};
+use treecast_codegen::{Language, Options, Stamp};
 use treecast_model::{Model, Precision};
 
 use crate::Error;
@@ -33,9 +33,6 @@ impl<'a> Subject<'a> {
 
     /// The type to which the file's inputs are rounded.
     pub fn input(&self) -> Precision {
-        match self.options.input_type {
-            InputType::F64 => Precision::F64,
-            InputType::F32 => Precision::F32,
-        }
+        self.options.input_type.precision()
     }
 }

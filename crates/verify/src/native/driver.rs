@@ -5,11 +5,12 @@
 //! each of [`Call::all`] in turn, and writes the results as doubles.
 
 use askama::Template;
+use treecast_codegen::interface::{FieldKind, Interface};
 use treecast_codegen::{InputType, OutputType};
-use treecast_model::{Feature, Model, Value};
+use treecast_model::{Feature, FeatureKind, Model, Value};
 
-use crate::Subject;
 use crate::answer::Answer;
+use crate::{Error, Subject};
 
 /// Batch sizes on and around every likely block boundary. They are used in a cycle.
 const PIECES: &[usize] = &[
@@ -39,9 +40,19 @@ pub(super) enum Form {
 impl Call {
     pub fn all(model: &Model) -> Vec<Self> {
         let answers = [Answer::Prediction, Answer::Probabilities, Answer::Margin];
-        let forms = [Form::Row, Form::Batch, Form::Pieces];
+        let forms = [Form::Row, Form::Batch, Form::Pieces, Form::Typed];
         let calls = answers.into_iter().flat_map(|answer| forms.map(|form| Self { answer, form }));
-        calls.filter(|call| call.answer.width(model) > 0).collect()
+        let typed_margin = Self { answer: Answer::Margin, form: Form::Typed };
+        calls.filter(|&call| call.answer.width(model) > 0 && call != typed_margin).collect()
+    }
+
+    /// Whether this call can be given `row`. A typed boolean has no way to be unseen.
+    pub fn can_take(&self, model: &Model, row: &[f64]) -> bool {
+        let is_unseen_boolean = |(feature, &slot): (&Feature, &f64)| {
+            matches!(feature.kind, FeatureKind::Boolean { .. })
+                && feature.read(slot) == Value::Unseen
+        };
+        self.form != Form::Typed || !model.features.iter().zip(row).any(is_unseen_boolean)
     }
 
     /// The generated function's name, without C's prefix.
@@ -74,7 +85,7 @@ pub(super) fn typed_slot(feature: &Feature, slot: f64) -> f64 {
 struct View<'a> {
     file: String,
     model: &'a Model,
-    prefix: String,
+    names: Interface,
     single_input: bool,
     single_output: bool,
 }
@@ -90,7 +101,7 @@ impl View<'_> {
 
     fn c_result(&self, call: &Call) -> &'static str {
         match self.single_output {
-            _ if call.answer.is_class(self.model) => "int32_t",
+            _ if call.answer.is_class(self.model) => "uint32_t",
             true => "float",
             false => "double",
         }
@@ -114,15 +125,17 @@ pub(super) fn file_name(index: usize, subject: &Subject<'_>) -> String {
     format!("generated{index}.{}", subject.language.extension())
 }
 
-pub(super) fn render(subjects: &[Subject<'_>], in_c: bool) -> String {
-    let views = subjects.iter().enumerate().map(|(index, subject)| View {
-        file: file_name(index, subject),
-        model: &subject.model,
-        prefix: format!("{}_", subject.options.name.as_deref().unwrap_or("model")),
-        single_input: subject.options.input_type == InputType::F32,
-        single_output: subject.options.output_type() == OutputType::F32,
+pub(super) fn render(subjects: &[Subject<'_>], in_c: bool) -> Result<String, Error> {
+    let views = subjects.iter().enumerate().map(|(index, subject)| {
+        Ok(View {
+            file: file_name(index, subject),
+            model: &subject.model,
+            names: Interface::new(&subject.model, subject.language, &subject.options)?,
+            single_input: subject.options.input_type == InputType::F32,
+            single_output: subject.options.output_type() == OutputType::F32,
+        })
     });
-    let subjects = views.collect();
+    let subjects = views.collect::<Result<_, Error>>()?;
     let text = if in_c { CDriver { subjects }.render() } else { RustDriver { subjects }.render() };
-    text.expect("the drivers' templates only print")
+    Ok(text.expect("the drivers' templates only print"))
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use tempfile::TempDir;
-use treecast_codegen::OutputType;
+use treecast_codegen::LINK_ULPS;
 use treecast_model::Precision;
 
 use crate::report::describe_row;
@@ -18,8 +18,6 @@ use driver::Call;
 pub use toolchain::Toolchain;
 pub(crate) use toolchain::{command, run};
 
-/// The most units in the last place by which a value that passes through `exp` may differ.
-const EXP_ULPS: u32 = 8;
 /// A large model's witness rows are built and checked for about this many nodes at a time.
 const NODES_PER_PART: usize = 20_000;
 
@@ -39,7 +37,7 @@ impl<'a> Program<'a> {
             std::fs::write(folder.path().join(driver::file_name(index, subject)), &subject.text)?;
         }
         let source = folder.path().join(if in_c { "driver.c" } else { "driver.rs" });
-        std::fs::write(&source, driver::render(subjects, in_c))?;
+        std::fs::write(&source, driver::render(subjects, in_c)?)?;
 
         let program: PathBuf = source.with_extension(std::env::consts::EXE_EXTENSION);
         let mut compiler = command(if in_c { &toolchain.cc } else { &toolchain.rustc });
@@ -117,20 +115,17 @@ fn compare_row(
     report: &mut Report,
 ) {
     let model = &*subject.model;
-    let output = match subject.options.output_type() {
-        OutputType::F64 => Precision::F64,
-        OutputType::F32 => Precision::F32,
-    };
+    let output = subject.options.output_type().precision();
     let totals = model.totals(row);
     for calls in columns.chunk_by(|a, b| a.0.answer == b.0.answer) {
         let answer = calls[0].0.answer;
         let expected = answer.of(model, &totals);
-        let slack = answer.slack(model, &expected, Precision::F64, EXP_ULPS);
+        let slack = answer.slack(model, &expected, Precision::F64, LINK_ULPS);
         let agrees = |((found, expected), slack): ((&f64, &f64), &f64)| match slack {
             0.0 => found.to_bits() == output.round(*expected).to_bits(),
             _ => (output.round(expected - slack)..=output.round(expected + slack)).contains(found),
         };
-        for (call, results) in calls {
+        for (call, results) in calls.iter().filter(|(call, _)| call.can_take(model, row)) {
             let found = &results[index * expected.len()..][..expected.len()];
             if !found.iter().zip(&expected).zip(&slack).all(agrees) {
                 return report.fail(|| Mismatch {
