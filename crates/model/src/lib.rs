@@ -21,6 +21,7 @@ mod scores;
 mod scoring;
 mod simplify;
 mod split;
+mod survey;
 mod tree;
 
 pub use decision::{Cutoff, Decision, DecisionRule};
@@ -40,4 +41,5 @@ pub use scores::{ClassScore, ClassScores, Cost, ScoreDetail, Scores, SizeScore, 
 pub use scoring::{BaseOrder, Link, Precision, Sum};
 pub use simplify::Output;
 pub use split::{Split, Test};
+pub use survey::{Axis, Histogram, NodeGains, Survey};
 pub use tree::{Children, Leaf, Node, NodeId, NodeKind, Outcome, Sprout, Stats, Tree};

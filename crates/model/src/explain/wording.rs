@@ -13,6 +13,8 @@ const KEYWORDS: [&str; 8] = ["and", "or", "not", "in", "is", "missing", "unseen"
 pub struct Condition {
     /// The main clause, such as `30 < age <= 40` or `colour in {red, blue}`.
     pub test: String,
+    /// The main clause without the feature's name, such as `red, blue`. A range has no such form.
+    pub values: String,
     /// What else passes: `or missing`, `or unseen`, both, or nothing.
     pub also: &'static str,
 }
@@ -21,33 +23,33 @@ impl Condition {
     /// Words a region that is not empty.
     pub fn new(feature: &Feature, region: &Region) -> Self {
         let name = quoted_if_needed(&feature.name);
+        let state = |state: &str| (format!("{name} is {state}"), state.to_owned());
         let mut or_unseen = false;
-        let test = match &region.present {
-            Present::Nothing => return Self { test: format!("{name} is missing"), also: "" },
-            &Present::Numbers { above, at_most } => range(&name, above, at_most),
-            Present::Only(levels) => among(feature, levels, "=", "in"),
-            Present::Except(excluded) if excluded.is_empty() => format!("{name} is present"),
+        let (test, values) = match &region.present {
+            Present::Nothing => state("missing"),
+            Present::Numbers { above: None, at_most: f64::INFINITY } => state("present"),
+            &Present::Numbers { above, at_most } => (range(&name, above, at_most), String::new()),
+            Present::Only(levels) => among(feature, levels, false),
+            Present::Except(excluded) if excluded.is_empty() => state("present"),
+            Present::Except(excluded) if excluded.len() == feature.level_count() as usize => {
+                state("unseen")
+            }
             // The negative form covers unseen values by itself, but hides the levels that pass.
             Present::Except(excluded) if 3 * excluded.len() < feature.level_count() as usize => {
-                among(feature, excluded, "!=", "not in")
+                among(feature, excluded, true)
             }
-            Present::Except(excluded) => {
-                let levels = (0..feature.level_count()).collect::<LevelSet>().difference(excluded);
-                or_unseen = !levels.is_empty();
-                if or_unseen {
-                    among(feature, &levels, "=", "in")
-                } else {
-                    format!("{name} is unseen")
-                }
+            Present::Except(_) => {
+                or_unseen = true;
+                among(feature, &region.levels(feature), false)
             }
         };
-        let also = match (region.missing, or_unseen) {
+        let also = match (region.missing && region.present != Present::Nothing, or_unseen) {
             (true, true) => "or missing or unseen",
             (true, false) => "or missing",
             (false, true) => "or unseen",
             (false, false) => "",
         };
-        Self { test, also }
+        Self { test, values, also }
     }
 }
 
@@ -59,23 +61,24 @@ impl fmt::Display for Condition {
 }
 
 fn range(name: &str, above: Option<f64>, at_most: f64) -> String {
-    let upper = (at_most < f64::INFINITY).then(|| number_text(at_most));
-    match (above.map(number_text), upper) {
-        (Some(lower), Some(upper)) => format!("{lower} < {name} <= {upper}"),
-        (Some(lower), None) => format!("{name} > {lower}"),
-        (None, Some(upper)) => format!("{name} <= {upper}"),
-        (None, None) => format!("{name} is present"),
+    let upper = number_text(at_most);
+    match above.map(number_text) {
+        Some(lower) if at_most == f64::INFINITY => format!("{name} > {lower}"),
+        Some(lower) => format!("{lower} < {name} <= {upper}"),
+        None => format!("{name} <= {upper}"),
     }
 }
 
-fn among(feature: &Feature, levels: &LevelSet, one: &str, many: &str) -> String {
+fn among(feature: &Feature, levels: &LevelSet, negated: bool) -> (String, String) {
     let name = quoted_if_needed(&feature.name);
     let names: Vec<_> =
         levels.iter().map(|code| quoted_if_needed(feature.level_name(code))).collect();
-    match names.as_slice() {
-        [level] => format!("{name} {one} {level}"),
-        _ => format!("{name} {many} {{{}}}", names.join(", ")),
-    }
+    let (list, not) = (names.join(", "), if negated { "not " } else { "" });
+    let test = match names.len() {
+        1 => format!("{name} {} {list}", if negated { "!=" } else { "=" }),
+        _ => format!("{name} {not}in {{{list}}}"),
+    };
+    (test, format!("{not}{list}"))
 }
 
 /// Joins conditions with `and`, leaving out any that every value passes. With none it is `always`.
