@@ -1,16 +1,38 @@
-//! `treecast show`: a model as a tree or a summary.
+//! `treecast show`: a model as a tree, as rules or as a picture.
 
 use std::path::PathBuf;
 
-use treecast_report::{TreeOptions, overview_text, summary_json, tree_text};
+use treecast_model::Model;
+use treecast_report::{Evidence, Picture, Rules, View};
 
-use crate::exit::usage;
-use crate::{load, output};
+use crate::exit::{note, usage};
+use crate::load;
+use crate::output::{Outputs, print, print_styled};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A treecast model, or another library's
     model: PathBuf,
+
+    /// Draw the tree instead: .svg, .dot, or .html for an interactive report
+    #[arg(short, long, value_name = "FILE", group = "form", conflicts_with = "json")]
+    output: Vec<PathBuf>,
+
+    /// Print each answer as an OR of ANDs, with coverage and accuracy
+    #[arg(long, group = "form", conflicts_with = "depth")]
+    rules: bool,
+
+    /// List every feature's importance
+    #[arg(long, group = "form", conflicts_with_all = ["json", "tree", "depth"])]
+    importances: bool,
+
+    /// Add each node's impurity, what its split leaves of that, and the gain
+    #[arg(long, conflicts_with_all = ["form", "json"])]
+    impurity: bool,
+
+    /// Print the summary, or the rules, as JSON
+    #[arg(long, conflicts_with = "depth")]
+    json: bool,
 
     /// Show this tree of an ensemble, counted from 0
     #[arg(long, value_name = "N")]
@@ -20,30 +42,62 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// List each node's impurity, what is left after its split, and the gain
-    #[arg(long)]
-    impurity: bool,
-
-    /// Print JSON
-    #[arg(long, conflicts_with_all = ["tree", "depth", "impurity"])]
-    json: bool,
+    /// Replace files that treecast did not write
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let pictures = args.output.iter().map(|path| {
+        Picture::from_path(path)
+            .ok_or_else(|| usage(format!("{}: show writes .svg, .dot or .html", path.display())))
+    });
+    let pictures = pictures.collect::<anyhow::Result<Vec<_>>>()?;
+    let outputs = Outputs::claim(&args.output, &[&args.model], args.force)?;
     let model = load::model(&args.model)?;
-    if args.json {
-        return output::print(&summary_json(&model));
+    let view =
+        View { model: &model, tree: args.tree_index(&model)?, depth: args.depth, survey: None };
+
+    if !pictures.is_empty() {
+        let texts: Vec<_> =
+            pictures.iter().map(|picture| picture.render(view, Evidence::default())).collect();
+        outputs.write(&texts)
+    } else if args.rules {
+        let rules = Rules::of(view);
+        if args.json { print(&rules.json(&[])) } else { print_styled(&rules.text()) }
+    } else if args.json {
+        print(&treecast_report::summary_json(&model))
+    } else if args.importances {
+        print_styled(&treecast_report::importances_text(&model))
+    } else if model.single_tree().is_some() || args.asks_about_a_tree() {
+        print_styled(&treecast_report::tree_text(view, args.impurity))
+    } else {
+        print_styled(&treecast_report::overview_text(&model))
     }
-    let last = model.trees.len() - 1;
-    let tree = match args.tree {
-        Some(index) => Some(model.trees.get(index).ok_or_else(|| {
-            usage(format!("there is no tree {index}: the trees are numbered from 0 to {last}"))
-        })?),
-        None => model.single_tree(),
-    };
-    let options = TreeOptions { depth: args.depth, impurity: args.impurity };
-    output::print_styled(&match tree {
-        Some(tree) => tree_text(&model, tree, options),
-        None => overview_text(&model),
-    })
+}
+
+impl Args {
+    fn asks_about_a_tree(&self) -> bool {
+        self.tree.is_some()
+            || self.depth.is_some()
+            || self.impurity
+            || self.rules
+            || !self.output.is_empty()
+    }
+
+    fn tree_index(&self, model: &Model) -> anyhow::Result<usize> {
+        let last = model.trees.len() - 1;
+        match self.tree {
+            Some(index) if index > last => Err(usage(format!(
+                "there is no tree {index}: the trees are numbered from 0 to {last}"
+            ))),
+            None if last > 0 && self.asks_about_a_tree() => {
+                note(format!(
+                    "this is the first tree of an ensemble; --tree picks one from 0 to {last}"
+                ));
+                Ok(0)
+            }
+            index => Ok(index.unwrap_or(0)),
+        }
+    }
 }

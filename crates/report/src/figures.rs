@@ -1,6 +1,6 @@
-//! Numbers rounded for reading.
+//! Numbers rounded for reading, and scaled for drawing.
 
-use treecast_model::number_text;
+use treecast_model::{Bounds, number_text};
 
 /// `value` to about four significant digits, keeping all those before the point.
 pub(crate) fn rounded(value: f64) -> String {
@@ -33,6 +33,18 @@ pub(crate) fn amount(value: f64) -> String {
 /// `1 leaf`, or `1,200 leaves`.
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", amount(count as f64), if count == 1 { one } else { many })
+}
+
+/// The least and the greatest of `values`.
+pub(crate) fn extent(values: impl Iterator<Item = f64>) -> Bounds {
+    let none = Bounds { low: f64::INFINITY, high: f64::NEG_INFINITY };
+    values.fold(none, |all, value| Bounds { low: all.low.min(value), high: all.high.max(value) })
+}
+
+/// Where `value` lies in `range`, from 0 to 1. A range with no finite length has only a middle.
+pub(crate) fn place(range: Bounds, value: f64) -> f64 {
+    let place = (value - range.low) / (range.high - range.low);
+    if place.is_nan() { 0.5 } else { place.clamp(0.0, 1.0) }
 }
 
 #[cfg(test)]

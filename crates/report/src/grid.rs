@@ -3,6 +3,8 @@
 use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
+use crate::palette::dim;
+
 /// A cell wider than this pushes the rest of its own line along, and leaves the others alone.
 const WIDEST_COLUMN: usize = 72;
 const GUTTER: usize = 2;
@@ -39,6 +41,18 @@ pub(crate) fn grid(aligns: &[Align], rows: &[Vec<String>]) -> String {
         text.push('\n');
     }
     text
+}
+
+/// Puts titles above those columns that hold any text.
+pub(crate) fn titled(titles: &[&str], mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
+    let header: Vec<String> = (titles.iter().enumerate())
+        .map(|(column, title)| if is_used(column) { dim(title) } else { String::new() })
+        .collect();
+    if header.iter().any(|title| !title.is_empty()) {
+        rows.insert(0, header);
+    }
+    rows
 }
 
 fn width(cell: &str) -> usize {

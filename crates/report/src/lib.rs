@@ -3,14 +3,24 @@
 //! Text for a terminal holds ANSI colours, which the caller strips for a pipe.
 
 mod figures;
+mod gains;
 mod grid;
 mod importance;
 mod outline;
+mod page;
 mod palette;
+mod picture;
+mod rules;
 mod scores;
 mod summary;
 mod terminal;
+mod view;
 
+pub use gains::gains_text;
+pub use page::Evidence;
+pub use picture::Picture;
+pub use rules::{Rule, Rules};
 pub use scores::{scores_text, sizes_text};
 pub use summary::summary_json;
-pub use terminal::{TreeOptions, overview_text, tree_text};
+pub use terminal::{importances_text, overview_text, tree_text};
+pub use view::View;

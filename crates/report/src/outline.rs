@@ -1,27 +1,29 @@
 //! One tree in reading order, with what every view says about each node.
 
 use treecast_model::{
-    Condition, Leaf, Link, Model, Node, NodeId, NodeKind, Outcome, Path, Prediction, Present,
-    Region, Split, Stats, Tree, quoted_if_needed,
+    Feature, Leaf, Link, Model, Node, NodeId, NodeKind, Outcome, Path, Prediction, Present, Region,
+    Split, Stats, quoted_if_needed,
 };
 
-use crate::figures::{amount, percent, rounded};
+use crate::View;
+use crate::figures::{amount, counted, percent, rounded};
 
 /// The nodes that some row can reach, each split before its branches.
 pub(crate) struct Outline<'a> {
-    pub model: &'a Model,
+    pub view: View<'a>,
     pub entries: Vec<Entry<'a>>,
 }
 
 pub(crate) struct Entry<'a> {
     pub id: NodeId,
     pub node: &'a Node,
+    pub stats: Option<&'a Stats>,
     pub depth: usize,
     /// Positions in the outline.
     pub parent: Option<usize>,
     pub children: Vec<usize>,
-    /// What sends a row here from the parent.
-    pub condition: Option<Condition>,
+    /// The parent's feature, and the values of it that come here.
+    pub way_in: Option<(&'a Feature, Region)>,
     /// The number of leaves here and below.
     pub leaves: usize,
     /// A leaf's answer, or what a split would answer if it were a leaf.
@@ -31,44 +33,52 @@ pub(crate) struct Entry<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(model: &'a Model, tree: &'a Tree) -> Self {
+    /// Lists the nodes down to the view's depth. A split at that depth is folded.
+    pub fn new(view: View<'a>) -> Self {
+        let (model, tree) = (view.model, view.tree());
         let (means, width) = (tree.means(), tree.width());
-        let mut conditions = vec![None; tree.nodes().len()];
+        let mut ways_in = vec![None; tree.nodes().len()];
         let mut entries: Vec<Entry<'a>> = Vec::new();
-        let mut ancestors = Vec::new();
+        let mut ancestors: Vec<usize> = Vec::new();
         tree.visit_reachable(&model.features, |id, path| {
-            let node = &tree[id];
-            if let NodeKind::Split(split, children) = &node.kind {
-                for (child, condition) in children.iter().zip(branch_conditions(model, split, path))
-                {
-                    conditions[child.index()] = condition;
+            let (node, stats, depth) = (&tree[id], view.stats(id), path.depth());
+            ancestors.truncate(depth);
+            if view.depth.is_none_or(|limit| depth <= limit) {
+                let parent = ancestors.last().copied();
+                ancestors.push(entries.len());
+                let (answer, probabilities) = answer(model, &means[id.index() * width..][..width]);
+                let (way_in, shares) =
+                    (ways_in[id.index()].take(), shares(node, stats, probabilities));
+                let children = Vec::new();
+                entries.push(Entry {
+                    id,
+                    node,
+                    stats,
+                    depth,
+                    parent,
+                    children,
+                    way_in,
+                    leaves: 0,
+                    answer,
+                    shares,
+                });
+            }
+            match &node.kind {
+                NodeKind::Leaf(_) => ancestors.iter().for_each(|&above| entries[above].leaves += 1),
+                NodeKind::Split(split, children) => {
+                    let feature = model.feature(split.feature);
+                    for (child, region) in children.iter().zip(branches(feature, split, path)) {
+                        ways_in[child.index()] = Some((feature, region));
+                    }
                 }
             }
-            ancestors.truncate(path.depth());
-            let (position, parent) = (entries.len(), ancestors.last().copied());
-            ancestors.push(position);
-            if let Some(parent) = parent {
+        });
+        for position in 0..entries.len() {
+            if let Some(parent) = entries[position].parent {
                 entries[parent].children.push(position);
             }
-            let (answer, shares) = answer(model, node, &means[id.index() * width..][..width]);
-            entries.push(Entry {
-                id,
-                node,
-                depth: path.depth(),
-                parent,
-                children: Vec::new(),
-                condition: conditions[id.index()].take(),
-                leaves: usize::from(node.leaf().is_some()),
-                answer,
-                shares,
-            });
-        });
-        for position in (0..entries.len()).rev() {
-            if let Some(parent) = entries[position].parent {
-                entries[parent].leaves += entries[position].leaves;
-            }
         }
-        Self { model, entries }
+        Self { view, entries }
     }
 
     /// The greatest depth, at least 1, down to which there are at most `limit` nodes.
@@ -79,7 +89,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn class_name(&self, class: usize) -> String {
-        quoted_if_needed(&self.model.target.classes[class]).into()
+        quoted_if_needed(&self.view.model.target.classes[class]).into()
     }
 
     pub fn answer_text(&self, answer: Prediction) -> String {
@@ -95,26 +105,48 @@ impl<'a> Outline<'a> {
         let text = |class| format!("{} {}", self.class_name(class), percent(entry.shares[class]));
         leading.map(|class| (class, text(class))).collect()
     }
+
+    /// What is known of the rows at `entry`, a line for each fact.
+    pub fn facts(&self, entry: &Entry<'_>) -> Vec<String> {
+        let shares: Vec<String> =
+            self.leading_shares(entry).into_iter().map(|(_, text)| text).collect();
+        let outcome = match entry.spread() {
+            Some((mean, deviation)) => {
+                Some(format!("mean {} ± {}", rounded(mean), rounded(deviation)))
+            }
+            None => (!shares.is_empty()).then(|| shares.join(", ")),
+        };
+        entry.size_phrase().into_iter().chain(outcome).collect()
+    }
 }
 
 impl Entry<'_> {
-    pub fn stats(&self) -> Option<&Stats> {
-        self.node.stats.as_deref()
+    /// Whether this is a split whose branches are not listed.
+    pub fn is_folded(&self) -> bool {
+        self.node.split().is_some() && self.children.is_empty()
     }
 
     /// The number of training rows, or failing that their weight.
     pub fn size_text(&self) -> Option<String> {
-        self.stats().map(|stats| amount(stats.rows.map_or(stats.weight, |rows| rows as f64)))
+        self.stats.map(|stats| amount(stats.rows.map_or(stats.weight, |rows| rows as f64)))
+    }
+
+    /// Such as `12 rows` or `weight 3.5`.
+    pub fn size_phrase(&self) -> Option<String> {
+        self.stats.map(|stats| match stats.rows {
+            Some(rows) => counted(rows as usize, "row", "rows"),
+            None => format!("weight {}", amount(stats.weight)),
+        })
     }
 
     /// What [`Self::size_text`] counts.
     pub fn size_noun(&self) -> &'static str {
-        if self.stats().is_some_and(|stats| stats.rows.is_none()) { "weight" } else { "rows" }
+        if self.stats.is_some_and(|stats| stats.rows.is_none()) { "weight" } else { "rows" }
     }
 
     /// The mean and standard deviation of a numeric target here.
     pub fn spread(&self) -> Option<(f64, f64)> {
-        match self.stats()?.outcome {
+        match self.stats?.outcome {
             Some(Outcome::Spread { mean, deviation }) => Some((mean, deviation)),
             _ => None,
         }
@@ -129,25 +161,21 @@ impl Entry<'_> {
     }
 }
 
-/// What each branch asks, unless no row can take it. Levels that were sent elsewhere are left out,
-/// but a threshold stands alone, as it does in the code.
-fn branch_conditions(model: &Model, split: &Split, path: &Path<'_>) -> Vec<Option<Condition>> {
-    let feature = model.feature(split.feature);
-    let worded = |(branch, mut region): (usize, Region)| {
-        if region.is_empty() {
-            return None;
-        }
-        if feature.is_number() && region.present != Present::Nothing {
+/// The values that take each branch. Levels that were sent elsewhere are left out, but a threshold
+/// stands alone, as it does in the code.
+fn branches(feature: &Feature, split: &Split, path: &Path<'_>) -> Vec<Region> {
+    let mut regions = path.branches(split);
+    for (branch, region) in regions.iter_mut().enumerate() {
+        if let Present::Numbers { .. } = region.present {
             region.present = Region::all(feature).through(feature, split, branch).present;
         }
-        Some(Condition::new(feature, &region))
-    };
-    path.branches(split).into_iter().enumerate().map(worded).collect()
+    }
+    regions
 }
 
-/// The answer and class shares of a node whose leaves have these mean values.
-fn answer(model: &Model, node: &Node, values: &[f64]) -> (Prediction, Vec<f64>) {
-    let (answer, probabilities) = if model.single_tree().is_some() {
+/// The answer and class probabilities of a leaf with these values, in any of the model's trees.
+pub(crate) fn answer(model: &Model, values: &[f64]) -> (Prediction, Vec<f64>) {
+    if model.single_tree().is_some() {
         let totals = model.totals_of([&Leaf { number: 0, values: values.to_vec() }]);
         (model.prediction_from(&totals), model.proba_from(&totals))
     } else if values.len() > 1 {
@@ -155,15 +183,17 @@ fn answer(model: &Model, node: &Node, values: &[f64]) -> (Prediction, Vec<f64>) 
         (Prediction::Class(model.decision().class(values)), shares)
     } else {
         (Prediction::Value(values[0]), Vec::new())
-    };
-    let shares = match node.stats.as_deref() {
+    }
+}
+
+fn shares(node: &Node, stats: Option<&Stats>, probabilities: Vec<f64>) -> Vec<f64> {
+    match stats {
         Some(Stats { outcome: Some(Outcome::Classes(weights)), .. }) => {
             let total: f64 = weights.iter().sum();
             weights.iter().filter(|_| total.is_normal()).map(|weight| weight / total).collect()
         }
-        // Without weights, the mean of the leaves below says nothing about the rows.
-        None if node.leaf().is_none() => Vec::new(),
+        // Without weights, a split's mean says nothing about rows, nor does a leaf's bare label.
+        None if node.split().is_some() || probabilities.contains(&1.0) => Vec::new(),
         _ => probabilities,
-    };
-    (answer, shares)
+    }
 }

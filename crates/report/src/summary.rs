@@ -3,6 +3,7 @@
 use serde::Serialize;
 use treecast_model::{FeatureKind, Model, Origin, quoted_if_needed};
 
+use crate::View;
 use crate::figures::counted;
 use crate::importance::Importances;
 
@@ -28,6 +29,26 @@ pub(crate) fn origin(model: &Model) -> String {
     let Origin { library, learner, criterion } = &model.origin;
     let parts = [library, learner, criterion].into_iter().flatten();
     parts.map(|part| quoted_if_needed(part)).collect::<Vec<_>>().join(", ")
+}
+
+/// For an ensemble, a line such as `Tree 3 of 0 to 99, which adds to the score of Gentoo`.
+pub(crate) fn which_tree(view: View<'_>) -> Option<String> {
+    let (model, tree) = (view.model, view.tree());
+    let classes = &model.target.classes;
+    // Two classes that share one score count it towards the second.
+    let class = classes.get(tree.first_score() + usize::from(model.score_count() < classes.len()));
+    let role = match class.filter(|_| tree.width() == 1) {
+        Some(class) => format!(", which adds to the score of {}", quoted_if_needed(class)),
+        None => String::new(),
+    };
+    let last = model.trees.len() - 1;
+    (last > 0).then(|| format!("Tree {} of 0 to {last}{role}", view.tree))
+}
+
+/// The size, the origin and which tree is shown, on one line.
+pub(crate) fn subtitle(view: View<'_>) -> String {
+    let parts = [size(view.model), origin(view.model), which_tree(view).unwrap_or_default()];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
 #[derive(Serialize)]

@@ -1,43 +1,38 @@
 //! A tree or an ensemble, drawn in text.
 
-use treecast_model::{Model, Prediction, Tree, quoted_if_needed};
+use treecast_model::{Condition, Model, Prediction, quoted_if_needed};
 
 use crate::figures::{amount, counted, percent, rounded};
 use crate::grid::Align::{Left, Right};
-use crate::grid::grid;
+use crate::grid::{grid, titled};
 use crate::importance::Importances;
 use crate::outline::{Entry, Outline};
 use crate::palette::{bold, dim, in_class_colour};
-use crate::summary;
+use crate::{View, summary};
 
 const BAR_CELLS: usize = 10;
 const OVERVIEW_LINES: usize = 40;
 
-/// What to draw of a tree.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TreeOptions {
-    /// Folds away whatever is deeper.
-    pub depth: Option<usize>,
-    /// Adds each node's impurity, and at a split what is left after it and the gain.
-    pub impurity: bool,
-}
-
 /// A model on about one screen: the top of a single tree, or an ensemble's main features.
 pub fn overview_text(model: &Model) -> String {
-    let body = match model.single_tree() {
-        Some(tree) => {
-            let outline = Outline::new(model, tree);
-            let depth = Some(outline.depth_within(OVERVIEW_LINES));
-            drawing(&outline, TreeOptions { depth, ..TreeOptions::default() })
-        }
-        None => importances_text(model, OVERVIEW_LINES / 2),
+    let body = if model.single_tree().is_some() {
+        let depth = Some(Outline::new(View::of(model)).depth_within(OVERVIEW_LINES));
+        drawing(&Outline::new(View { depth, ..View::of(model) }), false)
+    } else {
+        importance_table(model, OVERVIEW_LINES / 2)
     };
     format!("{}\n\n{body}", heading(model))
 }
 
-/// One of the model's trees, with a line per node.
-pub fn tree_text(model: &Model, tree: &Tree, options: TreeOptions) -> String {
-    format!("{}\n\n{}", heading(model), drawing(&Outline::new(model, tree), options))
+/// Every feature that the model reads, the most important first.
+pub fn importances_text(model: &Model) -> String {
+    format!("{}\n\n{}", heading(model), importance_table(model, usize::MAX))
+}
+
+/// A line per node. `impurity` adds its impurity, what its split leaves of that, and the gain.
+pub fn tree_text(view: View<'_>, impurity: bool) -> String {
+    let which = summary::which_tree(view).map(|which| which + "\n").unwrap_or_default();
+    format!("{}\n{which}\n{}", heading(view.model), drawing(&Outline::new(view), impurity))
 }
 
 fn heading(model: &Model) -> String {
@@ -48,7 +43,7 @@ fn heading(model: &Model) -> String {
     }
 }
 
-fn importances_text(model: &Model, limit: usize) -> String {
+fn importance_table(model: &Model, limit: usize) -> String {
     let Importances { basis, ranked } = Importances::of(model);
     let Some(greatest) = ranked.first().map(|first| first.share) else {
         return "The model reads no feature.\n".into();
@@ -70,15 +65,11 @@ fn importances_text(model: &Model, limit: usize) -> String {
     grid(&[Left, Right, Right, Left], &rows)
 }
 
-fn drawing(outline: &Outline<'_>, options: TreeOptions) -> String {
-    let last_depth = options.depth.unwrap_or(usize::MAX);
+fn drawing(outline: &Outline<'_>, with_impurity: bool) -> String {
     let mut rows = Vec::new();
     // For each ancestor below the root, what continues its line downwards.
     let mut trunks: Vec<&str> = Vec::new();
     for (position, entry) in outline.entries.iter().enumerate() {
-        if entry.depth > last_depth {
-            continue;
-        }
         let mut label = String::new();
         if let Some(parent) = entry.parent {
             let is_last = outline.entries[parent].children.last() == Some(&position);
@@ -86,64 +77,59 @@ fn drawing(outline: &Outline<'_>, options: TreeOptions) -> String {
             label = dim(&(trunks.concat() + if is_last { "└─ " } else { "├─ " }));
             trunks.push(if is_last { "   " } else { "│  " });
         }
-        label += &node_label(outline, entry, entry.depth == last_depth);
+        label += &node_label(outline, entry);
         let [impurity, after, gain] =
-            if options.impurity { impurity_cells(outline, entry) } else { Default::default() };
+            if with_impurity { impurity_cells(outline, entry) } else { Default::default() };
         let size = entry.size_text().unwrap_or_default();
         rows.push(vec![label, size, impurity, after, gain, outcome_cell(outline, entry)]);
     }
 
     let outcome =
-        if outline.model.target.is_classification() { "class shares" } else { "mean ± sd" };
+        if outline.view.model.target.is_classification() { "class shares" } else { "mean ± sd" };
     let titles = ["", outline.entries[0].size_noun(), "impurity", "after", "gain", outcome];
-    let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
-    let header: Vec<String> = (titles.iter().enumerate())
-        .map(|(column, title)| if is_used(column) { dim(title) } else { String::new() })
-        .collect();
-    if header.iter().any(|title| !title.is_empty()) {
-        rows.insert(0, header);
-    }
-    grid(&[Left, Right, Right, Right, Right, Left], &rows)
+    grid(&[Left, Right, Right, Right, Right, Left], &titled(&titles, rows))
 }
 
-fn node_label(outline: &Outline<'_>, entry: &Entry<'_>, is_folded: bool) -> String {
-    let condition = match &entry.condition {
-        None => "all rows".into(),
-        Some(condition) if condition.also.is_empty() => condition.test.clone(),
-        Some(condition) => format!("{} {}", condition.test, dim(condition.also)),
-    };
+fn node_label(outline: &Outline<'_>, entry: &Entry<'_>) -> String {
+    let condition =
+        match entry.way_in.as_ref().map(|(feature, region)| Condition::new(feature, region)) {
+            None => "all rows".into(),
+            Some(Condition { test, also: "", .. }) => test,
+            Some(Condition { test, also, .. }) => format!("{test} {}", dim(also)),
+        };
     if entry.node.leaf().is_some() {
-        let answer = bold(&outline.answer_text(entry.answer));
-        match entry.answer {
-            Prediction::Class(class) => {
-                format!("{condition} → {}", in_class_colour(class, &answer))
-            }
-            Prediction::Value(_) => format!("{condition} → {answer}"),
-        }
-    } else if is_folded {
+        format!("{condition} → {}", styled_answer(entry.answer, &outline.answer_text(entry.answer)))
+    } else if entry.is_folded() {
         format!("{condition} {}", dim(&format!("… {}", counted(entry.leaves, "leaf", "leaves"))))
     } else {
         condition
     }
 }
 
-/// The node's impurity, the weighted mean of its children's, and the difference.
+pub(crate) fn styled_answer(answer: Prediction, text: &str) -> String {
+    match answer {
+        Prediction::Class(class) => in_class_colour(class, &bold(text)),
+        Prediction::Value(_) => bold(text),
+    }
+}
+
+/// The node's impurity in training, the weighted mean of its children's, and the difference.
 fn impurity_cells(outline: &Outline<'_>, entry: &Entry<'_>) -> [String; 3] {
-    let own = entry.stats().and_then(|stats| stats.impurity);
+    let own = entry.node.stats.as_ref().and_then(|stats| stats.impurity);
     let parts = entry.children.iter().map(|&child| {
-        let stats = outline.entries[child].stats()?;
+        let stats = outline.entries[child].node.stats.as_ref()?;
         Some(stats.impurity? * stats.weight / entry.node.weight()?)
     });
     let after =
         parts.sum::<Option<f64>>().filter(|after| after.is_finite() && !entry.children.is_empty());
     let gain = own.zip(after).map(|(own, after)| own - after);
-    [own, after, gain]
-        .map(|value| value.map(|value| impurity_text(outline, value)).unwrap_or_default())
+    let text = |value| impurity_text(outline.view.model, value);
+    [own, after, gain].map(|value| value.map(text).unwrap_or_default())
 }
 
 /// Three decimals, as in the textbooks, unless the target's own scale decides.
-fn impurity_text(outline: &Outline<'_>, value: f64) -> String {
-    if outline.model.target.is_classification() {
+pub(crate) fn impurity_text(model: &Model, value: f64) -> String {
+    if model.target.is_classification() {
         format!("{:.3}", value.max(0.0) + 0.0)
     } else {
         rounded(value)
@@ -154,8 +140,7 @@ fn outcome_cell(outline: &Outline<'_>, entry: &Entry<'_>) -> String {
     if let Some((mean, deviation)) = entry.spread() {
         return format!("{} {}", rounded(mean), dim(&format!("± {}", rounded(deviation))));
     }
-    let is_bare_label = entry.stats().is_none() && entry.ranked_classes().len() == 1;
-    if entry.shares.is_empty() || is_bare_label {
+    if entry.shares.is_empty() {
         return String::new();
     }
     let leading = outline.leading_shares(entry);
