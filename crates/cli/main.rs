@@ -29,6 +29,8 @@ enum Command {
     Compile(commands::compile::Args),
     /// Save another library's model as ours, with the names that its file lacks
     Import(commands::import::Args),
+    /// Print a prediction for each row of a table, as CSV
+    Predict(commands::predict::Args),
     /// Print a model as a tree or as rules, or draw it
     Show(commands::show::Args),
 }
@@ -44,6 +46,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Compile(args) => commands::compile::run(args),
         Command::Import(args) => commands::import::run(args),
+        Command::Predict(args) => commands::predict::run(args),
         Command::Show(args) => commands::show::run(args),
     }
 }

@@ -2,4 +2,5 @@
 
 pub mod compile;
 pub mod import;
+pub mod predict;
 pub mod show;

@@ -33,6 +33,7 @@ mod scan;
 mod table;
 mod texts;
 mod training;
+mod writing;
 
 pub use cell::DecimalMark;
 pub use dataset::{Column, Dataset, Labels};
@@ -43,3 +44,4 @@ pub use note::Note;
 pub use options::{Encoding, Header, Matching, ReadOptions, Roles, Task};
 pub use place::Place;
 pub use table::Table;
+pub use writing::{CsvText, Fields};

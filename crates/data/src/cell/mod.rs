@@ -10,7 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) use date::{is_date_or_time, is_packed_date};
 pub(crate) use missing::Missing;
 pub use number::DecimalMark;
-pub(crate) use number::{Notation, is_plain_integer, is_zero_padded, short_decimal, spell};
+pub(crate) use number::{
+    Notation, any_number, is_plain_integer, is_zero_padded, short_decimal, spell,
+};
 pub(crate) use profile::{Evidence, Profile};
 
 /// `true` or `false` in any letter case. `yes` and `no` are levels.

@@ -140,6 +140,11 @@ impl Notation {
     }
 }
 
+/// The value of a text under either decimal mark.
+pub(crate) fn any_number(text: &str) -> Option<f64> {
+    DecimalMark::Point.read(text).or_else(|| DecimalMark::Comma.read(text))
+}
+
 /// Reads a decimal of one to eight characters, with no sign, from the low bytes of `word`.
 ///
 /// It takes no branch on the digits, and is exact, since it divides two exact doubles.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::grid::{Grid, Row};
-use crate::cell::{self, DecimalMark, Missing};
+use crate::cell::{self, Missing, any_number};
 use crate::{Error, Header, Place, names};
 
 /// The header is looked for, and judged, within this many rows.
@@ -32,7 +32,7 @@ impl Search<'_> {
                 header.ok_or(Error::NoSuchHeader(number))?
             }
             Header::Find => {
-                let wanted = wanted.iter().filter(|name| number(name).is_none());
+                let wanted = wanted.iter().filter(|name| any_number(name).is_none());
                 let wanted: HashSet<String> = wanted.map(|name| names::loose(name)).collect();
                 let named = self.row_naming(&wanted);
                 let header = named.unwrap_or_else(|| self.first_wide_row());
@@ -94,8 +94,8 @@ impl Search<'_> {
                 continue;
             }
             let below: Vec<&str> = self.below(index, column).collect();
-            let numbers = below.iter().filter(|text| number(text).is_some()).count();
-            match number(text) {
+            let numbers = below.iter().filter(|text| any_number(text).is_some()).count();
+            match any_number(text) {
                 Some(value) if numbers * 2 >= below.len() => comparison.numbers.push(value),
                 None if numbers > 0 && numbers == below.len() => comparison.over_numbers += 1,
                 _ if below.contains(&text) => comparison.recurring.push(text.into()),
@@ -138,11 +138,6 @@ struct Comparison {
     recurring: Vec<String>,
     /// Other cells that do not.
     unique: usize,
-}
-
-/// The value of a text under either decimal mark.
-pub(super) fn number(text: &str) -> Option<f64> {
-    DecimalMark::Point.read(text).or_else(|| DecimalMark::Comma.read(text))
 }
 
 pub(super) fn is_comment(grid: &Grid, row: Row) -> bool {

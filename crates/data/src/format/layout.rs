@@ -1,8 +1,8 @@
 //! Tells a table's rows from what stands around and between them.
 
 use super::grid::{Grid, Row};
-use super::header::{Found, Search, is_comment, number};
-use crate::cell::{Missing, is_blank};
+use super::header::{Found, Search, is_comment};
+use crate::cell::{Missing, any_number, is_blank};
 use crate::place::Tally;
 use crate::{Error, Note, ReadOptions};
 
@@ -181,12 +181,12 @@ impl Layout {
 
     /// A row that equals such a header may well be data.
     fn names_are_numbers(&self) -> bool {
-        self.names().all(|name| number(name).is_some())
+        self.names().all(|name| any_number(name).is_some())
     }
 
     fn is_lone_text(grid: &Grid, row: Row) -> bool {
         let mut filled = grid.filled(row);
-        filled.next().is_some_and(|text| number(text).is_none()) && filled.next().is_none()
+        filled.next().is_some_and(|text| any_number(text).is_none()) && filled.next().is_none()
     }
 
     /// Whether the last row has a word such as `Total`, then only numbers, of which one lies
@@ -194,15 +194,15 @@ impl Layout {
     fn ends_with_totals(&self, grid: &Grid, rows: &[Row]) -> bool {
         let [above @ .., last] = rows else { return false };
         let stands_out = |&column: &usize| {
-            number(grid.cell(*last, column)).is_some_and(|total| {
-                let values = || above.iter().filter_map(|&row| number(grid.cell(row, column)));
+            any_number(grid.cell(*last, column)).is_some_and(|total| {
+                let values = || above.iter().filter_map(|&row| any_number(grid.cell(row, column)));
                 values().all(|value| value < total) || values().all(|value| value > total)
             })
         };
         !self.total_is_level
             && above.len() >= 2
             && starts_with_total(grid, *last)
-            && grid.filled(*last).skip(1).all(|text| number(text).is_some())
+            && grid.filled(*last).skip(1).all(|text| any_number(text).is_some())
             && self.columns.iter().any(stands_out)
     }
 }

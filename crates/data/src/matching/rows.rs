@@ -8,7 +8,7 @@ use super::slots::{Readers, SlotReader};
 use crate::cells::{Cells, Mode};
 use crate::place::Places;
 use crate::scan::{Head, Piece, Scan};
-use crate::{Error, Matching, Note, Place, Table};
+use crate::{Error, Fields, Matching, Note, Place, Table};
 
 /// A block has about this many slots, so that it stays in a core's cache.
 const BLOCK_SLOTS: usize = 1 << 15;
@@ -136,6 +136,12 @@ impl Block<'_> {
     /// A row's text in one of the kept columns.
     pub fn kept(&self, row: usize, kept_column: usize) -> &str {
         self.kept[kept_column].text(self.rows.start + row)
+    }
+
+    /// The text of every kept cell, to be written out.
+    pub fn kept_fields(&self) -> Fields<'_> {
+        let row = |row| self.kept.iter().map(move |cells| cells.text(row));
+        Fields::texts(self.rows.clone().flat_map(row))
     }
 
     /// Where a row stands in its file.

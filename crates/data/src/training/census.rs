@@ -99,7 +99,7 @@ impl<'a> Census<'a> {
         let (word_count, word_rows) = (self.words().count(), rows(self.words()));
         let number_rows = rows(self.numbers());
         let all_rows = word_rows + number_rows;
-        let misread = self.words().filter(|(text, _)| is_number_in_some_notation(text));
+        let misread = self.words().filter(|(text, _)| cell::any_number(text).is_some());
         let with_units =
             self.words().filter(|(text, _)| self.notation.read_quantity(text).is_some());
         let (misread_rows, unit_rows) = (rows(misread), rows(with_units.clone()));
@@ -161,10 +161,6 @@ impl<'a> Census<'a> {
 
 fn rows<T>(entries: impl Iterator<Item = (T, usize)>) -> usize {
     entries.map(|(_, rows)| rows).sum()
-}
-
-fn is_number_in_some_notation(text: &str) -> bool {
-    [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| mark.read(text).is_some())
 }
 
 /// What to do about a text that stands where a number should.
