@@ -5,6 +5,7 @@ mod exit;
 mod load;
 mod options;
 mod output;
+mod progress;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -25,6 +26,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learn a tree, a forest or boosted trees from a table
+    Train(Box<commands::train::Args>),
     /// Compile a model to Rust, C or SQL that needs nothing at run time
     Compile(commands::compile::Args),
     /// Save another library's model as ours, with the names that its file lacks
@@ -44,6 +47,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
     }
     match cli.command {
+        Command::Train(args) => commands::train::run(*args),
         Command::Compile(args) => commands::compile::run(args),
         Command::Import(args) => commands::import::run(args),
         Command::Predict(args) => commands::predict::run(args),

@@ -4,3 +4,4 @@ pub mod compile;
 pub mod import;
 pub mod predict;
 pub mod show;
+pub mod train;

@@ -2,6 +2,7 @@
 //!
 //! Text for a terminal holds ANSI colours, which the caller strips for a pipe.
 
+mod columns;
 mod figures;
 mod gains;
 mod grid;
@@ -16,6 +17,7 @@ mod summary;
 mod terminal;
 mod view;
 
+pub use columns::columns_text;
 pub use gains::gains_text;
 pub use page::Evidence;
 pub use picture::Picture;

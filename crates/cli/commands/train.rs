@@ -1,0 +1,92 @@
+//! `treecast train`: a table to a model, and to any files made from it.
+
+use std::path::{Path, PathBuf};
+
+use treecast_codegen::Language;
+use treecast_data::Dataset;
+use treecast_report::{columns_text, overview_text};
+use treecast_trainer::{Error, Options, Trained};
+
+use crate::exit::{note, usage};
+use crate::options::columns::ColumnArgs;
+use crate::options::learning::LearningArgs;
+use crate::options::source::{SourceArgs, note_changed_codes};
+use crate::output::{Outputs, print_styled};
+use crate::progress::Meter;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The table to learn from, or - for standard input
+    data: PathBuf,
+
+    /// A file to write, by its extension: the model (.json) or source (.rs, .h, .c, .sql). May be
+    /// repeated
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+
+    /// Replace files that treecast did not write
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    columns: ColumnArgs,
+
+    #[command(flatten)]
+    learning: LearningArgs,
+
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy)]
+enum Form {
+    Model,
+    Source(Language),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let forms = args.output.iter().map(|path| Form::of(path));
+    let forms = forms.collect::<anyhow::Result<Vec<_>>>()?;
+    let inputs: Vec<&Path> =
+        [Some(args.data.as_path()), args.columns.like.as_deref()].into_iter().flatten().collect();
+    let outputs = Outputs::claim(&args.output, &inputs, args.force)?;
+    let options = args.learning.options(args.source.options.cutoff.clone());
+
+    let data = args.columns.dataset(&args.data)?;
+    let trained = learn(&data, &options)?;
+    let model = &trained.model;
+
+    let texts = args.output.iter().zip(forms).map(|(path, form)| match form {
+        Form::Model => Ok(model.to_json()),
+        Form::Source(language) => args.source.render(model, language, Some(path)),
+    });
+    let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
+    args.output.iter().for_each(|path| note_changed_codes(model, path));
+    outputs.write(&texts)?;
+    if args.output.is_empty() {
+        note("nothing was saved; -o model.json keeps the model, and -o model.rs compiles it");
+    }
+    print_styled(&summary(&data, &trained))
+}
+
+fn learn(data: &Dataset, options: &Options) -> anyhow::Result<Trained> {
+    let meter = Meter::start();
+    match treecast_trainer::train(data, options, &|progress| meter.show(progress)) {
+        Err(error @ Error::Options(_)) => Err(usage(error)),
+        result => Ok(result?),
+    }
+}
+
+fn summary(data: &Dataset, Trained { model }: &Trained) -> String {
+    [columns_text(model, data.row_count()), overview_text(model)].join("\n")
+}
+
+impl Form {
+    fn of(path: &Path) -> anyhow::Result<Self> {
+        let is_model = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        let form = is_model.then_some(Self::Model).or(Language::from_path(path).map(Self::Source));
+        let name = path.display();
+        form.ok_or_else(|| usage(format!("{name} does not end in .json, .rs, .h, .c or .sql")))
+    }
+}
