@@ -36,6 +36,8 @@ enum Command {
     Predict(commands::predict::Args),
     /// Print a model as a tree or as rules, or draw it
     Show(commands::show::Args),
+    /// Run generated code, and compare its answers with the model's
+    Verify(commands::verify::Args),
 }
 
 fn main() -> ExitCode {
@@ -52,5 +54,6 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Import(args) => commands::import::run(args),
         Command::Predict(args) => commands::predict::run(args),
         Command::Show(args) => commands::show::run(args),
+        Command::Verify(args) => commands::verify::run(args),
     }
 }

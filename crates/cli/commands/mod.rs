@@ -5,3 +5,4 @@ pub mod import;
 pub mod predict;
 pub mod show;
 pub mod train;
+pub mod verify;

@@ -16,6 +16,13 @@ pub enum Error {
     /// The file's options do not suit the model.
     #[error(transparent)]
     Codegen(#[from] treecast_codegen::Error),
+    /// No answer of the model fills this many columns of saved predictions.
+    #[error(
+        "--expect names {given} columns, and the model has {classes} classes; name one column, \
+         or one for each class"
+    )]
+    #[expect(missing_docs, reason = "named by the message")]
+    Columns { given: usize, classes: usize },
     /// A compiler or other tool is not there.
     #[error("cannot start `{program}`: {cause}")]
     #[expect(missing_docs, reason = "named by the message")]

@@ -3,11 +3,12 @@
 //! Libraries return labels, class indices, probabilities or raw scores, and a saved column does not
 //! say which. So each reading that fits the number of columns is tried, and one must fit every row.
 
+use treecast_data::Block;
 use treecast_model::{Model, trim_spaces};
 
 use crate::answer::Answer;
 use crate::report::describe_row;
-use crate::{Mismatch, Report};
+use crate::{Error, Mismatch, Report};
 
 /// Libraries use their platform's `exp`, and some add a softmax up in f32.
 const LIBRARY_ULPS: u32 = 16;
@@ -31,12 +32,12 @@ pub struct Expectation<'a> {
 }
 
 /// How some rows fared under each reading of the columns.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally(Vec<Report>);
 
 impl<'a> Expectation<'a> {
-    /// There is none if no answer of the model fills this number of columns.
-    pub fn new(model: &'a Model, columns: &'a [String]) -> Option<Self> {
+    /// Fails if no answer of the model fills this number of columns.
+    pub fn new(model: &'a Model, columns: &'a [String]) -> Result<Self, Error> {
         let classes = &model.target.classes;
         // Where labels are numbers, reading one as an index would hide classes in the wrong order.
         let labels_are_numbers = classes.iter().any(|class| class.parse::<f64>().is_ok());
@@ -54,18 +55,28 @@ impl<'a> Expectation<'a> {
             Reading::Numbers(Answer::Margin),
         ];
         let readings: Vec<Reading> = all.into_iter().filter(fits).collect();
-        (!readings.is_empty()).then_some(Self { model, columns, readings })
+        if readings.is_empty() {
+            return Err(Error::Columns { given: columns.len(), classes: classes.len() });
+        }
+        Ok(Self { model, columns, readings })
     }
 
-    /// A tally of no rows.
-    pub fn tally(&self) -> Tally {
-        Tally(vec![Report::default(); self.readings.len()])
+    /// Compares some rows, whose kept columns are the saved ones.
+    pub fn compare(&self, block: &Block) -> Tally {
+        let mut tally = Tally::default();
+        for row in 0..block.row_count() {
+            let cells =
+                Vec::from_iter((0..self.columns.len()).map(|column| block.kept(row, column)));
+            self.compare_row(&mut tally, block.row(row), &cells, block.place(row));
+        }
+        tally
     }
 
     /// Adds a flat row, with its cell from each column and its place in the file.
-    pub fn compare(&self, tally: &mut Tally, row: &[f64], cells: &[&str], place: impl ToString) {
+    fn compare_row(&self, tally: &mut Tally, row: &[f64], cells: &[&str], place: impl ToString) {
         let model = self.model;
         let totals = model.totals(row);
+        tally.0.resize_with(self.readings.len(), Report::default);
         for (&reading, report) in self.readings.iter().zip(&mut tally.0) {
             let (answer, skipped) = match reading {
                 Reading::ClassName => (Answer::Prediction, 0),
@@ -93,7 +104,8 @@ impl<'a> Expectation<'a> {
     }
 
     /// What the columns most nearly hold, and how they fared when read as that.
-    pub fn conclude(&self, tally: Tally) -> (String, Report) {
+    pub fn conclude(&self, mut tally: Tally) -> (String, Report) {
+        tally.0.resize_with(self.readings.len(), Report::default);
         let readings = self.readings.iter().zip(tally.0);
         let (reading, report) = readings
             .min_by_key(|(_, report)| report.mismatched_rows)
@@ -122,6 +134,7 @@ impl<'a> Expectation<'a> {
 impl Tally {
     /// Adds the tally of later rows.
     pub fn extend(&mut self, later: Self) {
+        self.0.resize_with(self.0.len().max(later.0.len()), Report::default);
         for (report, later) in self.0.iter_mut().zip(later.0) {
             *report = std::mem::take(report).and(later);
         }
@@ -170,9 +183,9 @@ mod tests {
 
     fn meaning(model: &Model, cells: &[&str]) -> Option<String> {
         let columns = vec!["saved".to_string(); cells.len()];
-        let expectation = Expectation::new(model, &columns)?;
-        let mut tally = expectation.tally();
-        expectation.compare(&mut tally, &[], cells, "line 2");
+        let expectation = Expectation::new(model, &columns).ok()?;
+        let mut tally = Tally::default();
+        expectation.compare_row(&mut tally, &[], cells, "line 2");
         let (meaning, report) = expectation.conclude(tally);
         report.passed().then_some(meaning)
     }
