@@ -11,7 +11,7 @@ static inline {{ total }} {{ m }}score(const {{ total }} *totals, size_t i) {
 }
 {%- if scoring.uses_exp() %}
 
-// e^x to within one unit in the last place, with no libm.
+// e^x to within one unit in the last place.
 //
 // It is 2^k * e^r, where r = x - k * ln 2 is small enough for a Taylor series. ln 2 comes in two
 // parts, of which the first is short enough to multiply exactly. So the bound holds whether or not

@@ -1,6 +1,6 @@
 
 
-// NaN, which stands for a missing value, without math.h.
+// NaN, which stands for a missing value.
 {{ public }}{{ input }} {{ m }}missing(void) {
     const union { uint32_t bits; float value; } quiet_nan = {0x7fc00000};
     return {{ self.cast("float", input) }}quiet_nan.value;

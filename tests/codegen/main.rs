@@ -1,0 +1,8 @@
+//! Builds and runs generated Rust and C, and compares it with the evaluator.
+
+mod builds;
+mod cases;
+mod command;
+mod exact;
+#[path = "../support/mod.rs"]
+pub mod support;
