@@ -75,7 +75,7 @@ static inline {{ self.element(&AnswerKind::Prediction) }} {{ m }}prediction_from
     {{ each_score }} {
         best = {{ m }}score(totals, i) > {{ m }}score(totals, best) ? i : best;
     }
-    return (uint32_t)best;
+    return (int32_t)best;
 {%- when Some(Choice::Prefer { class, share, first_other }) %}
     if ({{ m }}score(totals, {{ class }}) >= {{ share }}) {
         return {{ class }};
@@ -84,7 +84,7 @@ static inline {{ self.element(&AnswerKind::Prediction) }} {{ m }}prediction_from
     {{ each_score }} {
         best = i != {{ class }} && {{ m }}score(totals, i) > {{ m }}score(totals, best) ? i : best;
     }
-    return (uint32_t)best;
+    return (int32_t)best;
 {%- when None %}
     {%- if is_linked %}
     double value;

@@ -65,9 +65,17 @@ fn c_is_clean_on_gcc_and_clang_and_as_cpp() {
     let headers = write_all(&scratch, &cases, Language::CHeader);
     let twice = headers.iter().chain(&headers).map(|name| format!("#include {name:?}\n"));
     scratch.write("headers.c", twice.collect::<String>());
-    scratch.write("sources.c", sources.iter().map(|name| format!("#include {name:?}\n")).collect::<String>());
+    scratch.write(
+        "sources.c",
+        sources.iter().map(|name| format!("#include {name:?}\n")).collect::<String>(),
+    );
     for compiler in ["gcc", "clang"] {
-        for dialect in [["-xc", "-std=c99"], ["-xc", "-std=gnu17"], ["-xc++", "-std=c++11"], ["-xc++", "-std=c++20"]] {
+        for dialect in [
+            ["-xc", "-std=c99"],
+            ["-xc", "-std=gnu17"],
+            ["-xc++", "-std=c++11"],
+            ["-xc++", "-std=c++20"],
+        ] {
             let mut command = scratch.command(compiler);
             command.args(STRICT_C).args(["-Wshadow", "-fsyntax-only"]).args(dialect);
             Run::of(command.args(["headers.c", "sources.c"])).succeeds();
@@ -82,7 +90,8 @@ fn c_is_clean_on_gcc_and_clang_and_as_cpp() {
 fn c_links_with_no_library_at_all() {
     let scratch = Scratch::default();
     let sources = write_all(&scratch, &cases::random(12), Language::CSource);
-    let flags = "-std=c99 -O1 -ffreestanding -fno-stack-protector -nostdlib -shared -fPIC -Wl,-z,defs";
+    let flags =
+        "-std=c99 -O1 -ffreestanding -fno-stack-protector -nostdlib -shared -fPIC -Wl,-z,defs";
     Run::of(scratch.command("cc").args(STRICT_C).args(flags.split(' ')).args(sources)).succeeds();
 }
 

@@ -39,7 +39,10 @@ pub fn random(count: u64) -> Vec<Case> {
         let options = Options {
             input_type: if seed % 3 == 1 { InputType::F32 } else { InputType::F64 },
             output_type: (seed % 4 == 1).then_some(OutputType::F32),
-            style: [Style::Auto, Style::Tables].get(seed as usize % 11).copied().unwrap_or(Style::Branches),
+            style: [Style::Auto, Style::Tables]
+                .get(seed as usize % 11)
+                .copied()
+                .unwrap_or(Style::Branches),
             all_features: seed % 5 == 2,
             cutoff: class.map(|class| Cutoff { class: class.clone(), probability: 0.3 }),
             ..Options::default()
@@ -53,7 +56,8 @@ pub fn random(count: u64) -> Vec<Case> {
 pub fn awkward() -> Vec<Case> {
     let number = || Feature::number("x");
     let cut = |threshold| Test::Threshold(threshold);
-    let banded = Feature { missing_band: Some(Bounds { low: -f64::INFINITY, high: 0.0 }), ..number() };
+    let banded =
+        Feature { missing_band: Some(Bounds { low: -f64::INFINITY, high: 0.0 }), ..number() };
     let no_levels = Feature::category("empty", Vec::<String>::new());
     let unseen_only = Test::Levels { groups: vec![LevelSet::default(); 2], unseen: 0 };
     let many_levels = Feature::category("id", (0..1000).map(|level| format!("level {level}")));
@@ -102,7 +106,8 @@ fn extreme_scores(classes: &[&str], link: Link) -> Case {
             (Sprout::Leaf(vec![(leaf.values[0] - 75.0).powi(3) / 400.0]), None)
         }
     });
-    let mut draft = Draft::new(target(classes), vec![Feature::number("x")], vec![scaled, leaf(&[0.1])]);
+    let mut draft =
+        Draft::new(target(classes), vec![Feature::number("x")], vec![scaled, leaf(&[0.1])]);
     draft.sum = Sum::plain(if classes.len() > 2 { classes.len() } else { 1 });
     Case::new(format!("{link:?}"), Model::new(Draft { link, ..draft }).unwrap())
 }

@@ -29,8 +29,8 @@ fn each_output_is_written_in_the_language_of_its_extension() {
     compile(&scratch, "loan.json -o loan.rs -o loan.h -o 2nd-try.c").succeeds();
     assert_eq!(scratch.read("loan.rs"), compile(&scratch, "loan.json --lang rust").stdout);
     assert_eq!(scratch.read("loan.h"), compile(&scratch, "loan.json --lang c --name loan").stdout);
-    assert!(scratch.read("loan.h").contains("\nstatic inline uint32_t loan_predict_row("));
-    assert!(scratch.read("2nd-try.c").contains("\nuint32_t model_2nd_try_predict_row("));
+    assert!(scratch.read("loan.h").contains("\nstatic inline int32_t loan_predict_row("));
+    assert!(scratch.read("2nd-try.c").contains("\nint32_t model_2nd_try_predict_row("));
 }
 
 #[test]
@@ -93,7 +93,12 @@ fn replacing_a_file_whose_codes_differ_is_noted() {
 #[test]
 fn all_features_adds_the_fields_that_the_model_does_not_read() {
     let scratch = with_loan();
-    edit(&scratch, "loan.json", r#""features": ["#, r#""features": [{"name": "age", "type": "number"},"#);
+    edit(
+        &scratch,
+        "loan.json",
+        r#""features": ["#,
+        r#""features": [{"name": "age", "type": "number"},"#,
+    );
     assert!(!compile(&scratch, "loan.json --lang rust").succeeds().stdout.contains("pub age:"));
     assert!(compile(&scratch, "loan.json --lang rust --all-features").stdout.contains("pub age:"));
 }

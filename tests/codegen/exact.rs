@@ -19,7 +19,8 @@ fn check(cases: &[Case], language: Language, flags: &[&str]) {
     let program = Program::build(&subjects, &toolchain).unwrap_or_else(|error| panic!("{error}"));
     for (index, case) in cases.iter().enumerate() {
         let (witnessed, _) = program.check_witnesses(index, |_| {}).unwrap();
-        let report = witnessed.and(program.check(index, &boundary_rows(&case.model, 1, 200)).unwrap());
+        let report =
+            witnessed.and(program.check(index, &boundary_rows(&case.model, 1, 200)).unwrap());
         assert!(report.passed(), "{}: {report}", case.label);
     }
 }

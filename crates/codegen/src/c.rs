@@ -161,7 +161,7 @@ impl File<'_> {
     /// The type of each value of an answer.
     fn element(&self, kind: &AnswerKind) -> &'static str {
         let is_class = *kind == AnswerKind::Prediction && self.model.target.is_classification();
-        if is_class { "uint32_t" } else { self.output }
+        if is_class { "int32_t" } else { self.output }
     }
 
     /// The cast that a value of type `from` needs to become one of type `to`.

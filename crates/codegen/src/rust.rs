@@ -179,7 +179,8 @@ impl Module<'_> {
         let all_share = |end: fn(&str) -> Option<char>| {
             variants.len() > 2 && variants.iter().all(|other| end(other) == end(&variants[0]))
         };
-        let repeats = variants.iter().any(|other| other.starts_with(name) || other.ends_with(name))
+        let mut all = variants.iter().map(String::as_str).chain(["Missing", "Unseen"]);
+        let repeats = all.any(|other| other.starts_with(name) || other.ends_with(name))
             || all_share(|variant| variant.chars().next())
             || all_share(|variant| variant.chars().last());
         let is_acronym = |name: &String| name.len() > 2 && name.chars().all(char::is_uppercase);
