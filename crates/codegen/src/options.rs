@@ -54,6 +54,11 @@ pub struct Options {
     #[serde(skip_serializing_if = "is_default", with = "cutoff_text")]
     pub cutoff: Option<Cutoff>,
 
+    /// Also give the reason for each prediction, as `predict --explain` does
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub explain: bool,
+
     /// What only SQL uses.
     #[cfg_attr(feature = "clap", command(flatten))]
     #[serde(skip_serializing_if = "is_default")]
@@ -145,7 +150,9 @@ impl Options {
         let cutoff = self.cutoff.clone();
         let cutoff = cutoff.filter(|cutoff| model.rule != DecisionRule::Cutoff(cutoff.clone()));
         match language {
-            Language::Sql => Self { cutoff, sql: self.sql.clone(), ..Self::default() },
+            Language::Sql => {
+                Self { cutoff, explain: self.explain, sql: self.sql.clone(), ..Self::default() }
+            }
             _ => Self {
                 name: self.name.clone().filter(|_| language.is_c()),
                 cutoff,

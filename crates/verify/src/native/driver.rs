@@ -101,7 +101,7 @@ impl View<'_> {
 
     fn c_result(&self, call: &Call) -> &'static str {
         match self.single_output {
-            _ if call.answer.is_class(self.model) => "uint32_t",
+            _ if call.answer.is_class(self.model) => "int32_t",
             true => "float",
             false => "double",
         }
