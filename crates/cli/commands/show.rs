@@ -1,12 +1,15 @@
 //! `treecast show`: a model as a tree, as rules or as a picture.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use treecast_model::Model;
 use treecast_report::{Evidence, Picture, Rules, View};
+use treecast_trainer::{score, survey, survey_with_gains};
 
 use crate::exit::{note, usage};
 use crate::load;
+use crate::options::matching::MatchingArgs;
 use crate::output::{Outputs, print, print_styled};
 
 #[derive(clap::Args)]
@@ -23,11 +26,11 @@ pub struct Args {
     rules: bool,
 
     /// List every feature's importance
-    #[arg(long, group = "form", conflicts_with_all = ["json", "tree", "depth"])]
+    #[arg(long, group = "form", conflicts_with_all = ["json", "tree", "depth", "data"])]
     importances: bool,
 
-    /// Add each node's impurity, what its split leaves of that, and the gain
-    #[arg(long, conflicts_with_all = ["form", "json"])]
+    /// Add each node's impurity and gain, and with --data every feature's best gain
+    #[arg(long, visible_alias = "gains", conflicts_with_all = ["form", "json"])]
     impurity: bool,
 
     /// Print the summary, or the rules, as JSON
@@ -45,22 +48,50 @@ pub struct Args {
     /// Replace files that treecast did not write
     #[arg(long, requires = "output")]
     force: bool,
+
+    /// Count these labelled rows, not those of training; pictures gain histograms and scores
+    #[arg(long, value_name = "DATA")]
+    data: Option<PathBuf>,
+
+    /// The column of labels in --data [default: the model's target]
+    #[arg(long, value_name = "COL", requires = "data")]
+    target: Option<String>,
+
+    #[command(flatten)]
+    matching: MatchingArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
     let pictures = args.output.iter().map(|path| {
         Picture::from_path(path)
             .ok_or_else(|| usage(format!("{}: show writes .svg, .dot or .html", path.display())))
     });
     let pictures = pictures.collect::<anyhow::Result<Vec<_>>>()?;
-    let outputs = Outputs::claim(&args.output, &[&args.model], args.force)?;
+    if args.json && !args.rules && args.asks_about_a_tree() {
+        return Err(usage("--json describes the whole model; add --rules for a tree's rules"));
+    }
+    let inputs: Vec<&Path> = args.data.iter().chain([&args.model]).map(AsRef::as_ref).collect();
+    let outputs = Outputs::claim(&args.output, &inputs, args.force)?;
     let model = load::model(&args.model)?;
-    let view =
-        View { model: &model, tree: args.tree_index(&model)?, depth: args.depth, survey: None };
+    let tree = args.tree_index(&model)?;
+
+    args.matching.unused_features = args.impurity;
+    let read = |path| args.matching.labelled(path, &model, args.target.as_deref());
+    let data = args.data.as_deref().map(read).transpose()?;
+    let survey = match &data {
+        Some(data) if args.impurity => Some(survey_with_gains(&model, &model.trees[tree], data)?),
+        Some(data) => Some(survey(&model, &model.trees[tree], data)),
+        None => None,
+    };
+    let view = View { model: &model, tree, depth: args.depth, survey: survey.as_ref() };
 
     if !pictures.is_empty() {
-        let texts: Vec<_> =
-            pictures.iter().map(|picture| picture.render(view, Evidence::default())).collect();
+        let scored = data.filter(|_| pictures.contains(&Picture::Html));
+        let scores = scored.map(|data| score(&model, &data));
+        let source = args.data.as_deref().filter(|&path| path != "-").and_then(Path::file_name);
+        let source = source.map_or("given rows".into(), OsStr::to_string_lossy);
+        let evidence = Evidence { scores: scores.as_ref().map(|s| (&*source, s)), sizes: &[] };
+        let texts: Vec<_> = pictures.iter().map(|picture| picture.render(view, evidence)).collect();
         outputs.write(&texts)
     } else if args.rules {
         let rules = Rules::of(view);
@@ -82,6 +113,7 @@ impl Args {
             || self.depth.is_some()
             || self.impurity
             || self.rules
+            || self.data.is_some()
             || !self.output.is_empty()
     }
 

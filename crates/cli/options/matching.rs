@@ -19,6 +19,9 @@ pub struct MatchingArgs {
     #[arg(long, value_name = "COL,…")]
     numeric: Vec<String>,
 
+    #[arg(skip)]
+    pub unused_features: bool,
+
     #[command(flatten)]
     reading: ReadingArgs,
 }
@@ -50,6 +53,10 @@ impl MatchingArgs {
     }
 
     fn matching(&self) -> Matching {
-        Matching { ignore: self.ignore.clone(), numeric: self.numeric.clone() }
+        Matching {
+            ignore: self.ignore.clone(),
+            numeric: self.numeric.clone(),
+            unused_features: self.unused_features,
+        }
     }
 }

@@ -100,4 +100,6 @@ pub struct Matching {
     pub ignore: Vec<String>,
     /// Number columns in which a unit is dropped, and any other text is missing.
     pub numeric: Vec<String>,
+    /// Whether to read also the features that no split reads, where the table has them.
+    pub unused_features: bool,
 }

@@ -41,5 +41,5 @@ pub use scores::{ClassScore, ClassScores, Cost, ScoreDetail, Scores, SizeScore, 
 pub use scoring::{BaseOrder, Link, Precision, Sum};
 pub use simplify::Output;
 pub use split::{Split, Test};
-pub use survey::{Axis, Histogram, NodeGains, Survey};
+pub use survey::{Axis, Histogram, Survey};
 pub use tree::{Children, Leaf, Node, NodeId, NodeKind, Outcome, Sprout, Stats, Tree};

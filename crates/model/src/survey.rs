@@ -11,6 +11,8 @@ pub struct Survey {
     pub histograms: Vec<Option<Histogram>>,
     /// For a regression, the target and the model's prediction on an even sample of the rows.
     pub fits: Vec<(f64, f64)>,
+    /// For each node, how far each feature's best split would lower its impurity, greatest first.
+    pub gains: Vec<Vec<(FeatureId, f64)>>,
 }
 
 /// Rows binned by the value of one feature. Rows that fit no bin are left out.
@@ -31,15 +33,4 @@ pub enum Axis {
     Integers(Bounds),
     /// These level codes, in the order of the split's branches.
     Levels(Vec<u32>),
-}
-
-/// The choice that the rows at one node offer.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct NodeGains {
-    /// The number of rows that reach the node.
-    pub rows: usize,
-    /// Their impurity.
-    pub impurity: f64,
-    /// How far each feature's best split would lower it, greatest first.
-    pub gains: Vec<(FeatureId, f64)>,
 }

@@ -1,6 +1,6 @@
 //! Numbers rounded for reading, and scaled for drawing.
 
-use treecast_model::{Bounds, number_text};
+use treecast_model::{Bounds, Model, Stats, number_text};
 
 /// `value` to about four significant digits, keeping all those before the point.
 pub(crate) fn rounded(value: f64) -> String {
@@ -33,6 +33,23 @@ pub(crate) fn amount(value: f64) -> String {
 /// `1 leaf`, or `1,200 leaves`.
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", amount(count as f64), if count == 1 { one } else { many })
+}
+
+/// Such as `12 rows` or `weight 3.5`.
+pub(crate) fn size_phrase(stats: &Stats) -> String {
+    match stats.rows {
+        Some(rows) => counted(rows as usize, "row", "rows"),
+        None => format!("weight {}", amount(stats.weight)),
+    }
+}
+
+/// Three decimals, as in the textbooks, unless the target's own scale decides.
+pub(crate) fn impurity_text(model: &Model, value: f64) -> String {
+    if model.target.is_classification() {
+        format!("{:.3}", value.max(0.0) + 0.0)
+    } else {
+        rounded(value)
+    }
 }
 
 /// The least and the greatest of `values`.

@@ -1,26 +1,26 @@
 //! The choice at each split: what every feature would have gained.
 
-use treecast_model::{NodeGains, quoted_if_needed, rule_text};
+use treecast_model::{quoted_if_needed, rule_text};
 
 use crate::View;
-use crate::figures::counted;
+use crate::figures::{impurity_text, size_phrase};
 use crate::grid::Align::{Left, Right};
 use crate::grid::grid;
 use crate::palette::{bold, dim};
-use crate::terminal::impurity_text;
 
-/// A table for each split above the view's depth. `gains` has an entry per node of its tree.
-pub fn gains_text(view: View<'_>, gains: &[NodeGains]) -> String {
+/// A table for each split that the view shows, if its survey has gains.
+pub(crate) fn gain_tables(view: View<'_>) -> String {
     let (model, tree) = (view.model, view.tree());
-    let mut tables = Vec::new();
+    let mut tables = String::new();
     tree.visit_reachable(&model.features, |id, path| {
         let is_shown = view.depth.is_none_or(|limit| path.depth() < limit);
-        let Some(split) = tree[id].split().filter(|_| is_shown) else { return };
-        let NodeGains { rows, impurity, gains } = &gains[id.index()];
-        let place = match path.depth() {
-            0 => "all rows".into(),
-            _ => rule_text(&model.features, path.conditions()),
+        let gains = view.survey.and_then(|survey| survey.gains.get(id.index()));
+        let (Some(split), Some(stats), Some(gains @ [_, ..]), true) =
+            (tree[id].split(), view.stats(id), gains.map(Vec::as_slice), is_shown)
+        else {
+            return;
         };
+        let impurity = stats.impurity.unwrap_or(0.0);
         let mut lines = vec![["  feature", "after", "gain"].map(dim).to_vec()];
         lines.extend(gains.iter().map(|&(feature, gain)| {
             vec![
@@ -30,13 +30,13 @@ pub fn gains_text(view: View<'_>, gains: &[NodeGains]) -> String {
                 if feature == split.feature { bold("← split") } else { String::new() },
             ]
         }));
-        let table = if gains.is_empty() {
-            String::new()
-        } else {
-            grid(&[Left, Right, Right, Left], &lines)
+        let place = match path.depth() {
+            0 => bold("all rows"),
+            _ => bold(&rule_text(&model.features, path.conditions())),
         };
-        let (rows, impurity) = (counted(*rows, "row", "rows"), impurity_text(model, *impurity));
-        tables.push(format!("\n{}: {rows}, impurity {impurity}\n{table}", bold(&place)));
+        let (size, impurity) = (size_phrase(stats), impurity_text(model, impurity));
+        let table = grid(&[Left, Right, Right, Left], &lines);
+        tables += &format!("\n{place}: {size}, impurity {impurity}\n{table}");
     });
-    tables.concat()
+    tables
 }

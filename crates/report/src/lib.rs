@@ -18,7 +18,6 @@ mod terminal;
 mod view;
 
 pub use columns::columns_text;
-pub use gains::gains_text;
 pub use page::Evidence;
 pub use picture::Picture;
 pub use rules::{Rule, Rules};

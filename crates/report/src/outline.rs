@@ -6,7 +6,7 @@ use treecast_model::{
 };
 
 use crate::View;
-use crate::figures::{amount, counted, percent, rounded};
+use crate::figures::{amount, percent, rounded, size_phrase};
 
 /// The nodes that some row can reach, each split before its branches.
 pub(crate) struct Outline<'a> {
@@ -116,7 +116,7 @@ impl<'a> Outline<'a> {
             }
             None => (!shares.is_empty()).then(|| shares.join(", ")),
         };
-        entry.size_phrase().into_iter().chain(outcome).collect()
+        entry.stats.map(size_phrase).into_iter().chain(outcome).collect()
     }
 }
 
@@ -129,14 +129,6 @@ impl Entry<'_> {
     /// The number of training rows, or failing that their weight.
     pub fn size_text(&self) -> Option<String> {
         self.stats.map(|stats| amount(stats.rows.map_or(stats.weight, |rows| rows as f64)))
-    }
-
-    /// Such as `12 rows` or `weight 3.5`.
-    pub fn size_phrase(&self) -> Option<String> {
-        self.stats.map(|stats| match stats.rows {
-            Some(rows) => counted(rows as usize, "row", "rows"),
-            None => format!("weight {}", amount(stats.weight)),
-        })
     }
 
     /// What [`Self::size_text`] counts.

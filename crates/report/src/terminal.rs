@@ -2,7 +2,8 @@
 
 use treecast_model::{Condition, Model, Prediction, quoted_if_needed};
 
-use crate::figures::{amount, counted, percent, rounded};
+use crate::figures::{amount, counted, impurity_text, percent, rounded};
+use crate::gains::gain_tables;
 use crate::grid::Align::{Left, Right};
 use crate::grid::{grid, titled};
 use crate::importance::Importances;
@@ -30,9 +31,12 @@ pub fn importances_text(model: &Model) -> String {
 }
 
 /// A line per node. `impurity` adds its impurity, what its split leaves of that, and the gain.
+///
+/// If the view's survey has every feature's gain, a table of those follows for each split.
 pub fn tree_text(view: View<'_>, impurity: bool) -> String {
     let which = summary::which_tree(view).map(|which| which + "\n").unwrap_or_default();
-    format!("{}\n{which}\n{}", heading(view.model), drawing(&Outline::new(view), impurity))
+    let drawing = drawing(&Outline::new(view), impurity);
+    format!("{}\n{which}\n{drawing}{}", heading(view.model), gain_tables(view))
 }
 
 fn heading(model: &Model) -> String {
@@ -113,27 +117,18 @@ pub(crate) fn styled_answer(answer: Prediction, text: &str) -> String {
     }
 }
 
-/// The node's impurity in training, the weighted mean of its children's, and the difference.
+/// The node's impurity, the weighted mean of its children's, and the difference.
 fn impurity_cells(outline: &Outline<'_>, entry: &Entry<'_>) -> [String; 3] {
-    let own = entry.node.stats.as_ref().and_then(|stats| stats.impurity);
+    let own = entry.stats.and_then(|stats| stats.impurity);
     let parts = entry.children.iter().map(|&child| {
-        let stats = outline.entries[child].node.stats.as_ref()?;
-        Some(stats.impurity? * stats.weight / entry.node.weight()?)
+        let stats = outline.entries[child].stats?;
+        Some(stats.impurity? * stats.weight / entry.stats?.weight)
     });
     let after =
         parts.sum::<Option<f64>>().filter(|after| after.is_finite() && !entry.children.is_empty());
     let gain = own.zip(after).map(|(own, after)| own - after);
     let text = |value| impurity_text(outline.view.model, value);
     [own, after, gain].map(|value| value.map(text).unwrap_or_default())
-}
-
-/// Three decimals, as in the textbooks, unless the target's own scale decides.
-pub(crate) fn impurity_text(model: &Model, value: f64) -> String {
-    if model.target.is_classification() {
-        format!("{:.3}", value.max(0.0) + 0.0)
-    } else {
-        rounded(value)
-    }
 }
 
 fn outcome_cell(outline: &Outline<'_>, entry: &Entry<'_>) -> String {

@@ -20,7 +20,7 @@ mod weights;
 
 pub use columns::Columns;
 pub use error::Error;
-pub use gains::gains;
+pub use gains::survey_with_gains;
 pub use learner::Learner;
 pub use options::{Algorithm, Criterion, Limits, Options, Prune, Search};
 pub use score::score;

@@ -21,7 +21,7 @@ pub fn survey(model: &Model, tree: &Tree, data: &Dataset) -> Survey {
         (surveyor.stats(rows), tree[id].split().and_then(|split| surveyor.histogram(split, rows)))
     });
     let (stats, histograms) = nodes.into_iter().unzip();
-    Survey { stats, histograms, fits: surveyor.fits() }
+    Survey { stats, histograms, fits: surveyor.fits(), gains: Vec::new() }
 }
 
 /// Calls `measure` with the rows that reach each node, and lists its results in the nodes' order.

@@ -25,7 +25,7 @@ pub(super) struct SlotReader<'a> {
 
 /// The columns of a table that meet a model's features.
 pub(super) struct Readers<'a> {
-    /// One for each feature that some split reads.
+    /// One for each feature that is read.
     pub readers: Vec<SlotReader<'a>>,
     /// Whether every column of the table is a feature.
     pub cover_table: bool,
@@ -46,9 +46,8 @@ impl<'a> Readers<'a> {
             is_free[column] = false;
         }
         let numeric = head.names.pick_all(&matching.numeric)?;
-        let used = model.used_features();
         let mut needed = vec![false; model.features.len()];
-        used.iter().for_each(|id| needed[id.index()] = true);
+        model.used_features().iter().for_each(|id| needed[id.index()] = true);
         let columns = match_columns(head, model, &needed, &is_free, spare, notes)?;
 
         let reader = |slot: usize| {
@@ -67,7 +66,10 @@ impl<'a> Readers<'a> {
                 notation: head.profiles[column].notation,
             }
         };
-        let readers: Vec<SlotReader> = used.iter().map(|id| reader(id.index())).collect();
+        let is_offered =
+            |slot: usize| columns[slot].is_some() && model.features[slot].left_out.is_none();
+        let is_read = |&slot: &usize| needed[slot] || matching.unused_features && is_offered(slot);
+        let readers: Vec<SlotReader> = (0..needed.len()).filter(is_read).map(reader).collect();
         let numbers = readers.iter().filter(|reader| reader.feature.is_number());
         notes.extend(head.notation_notes(&Vec::from_iter(numbers.map(|reader| reader.column))));
         Ok(Self { readers, cover_table: columns.iter().flatten().count() == head.names.len() })

@@ -8,7 +8,7 @@ use treecast_model::{
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::chart::{self, Chart};
-use crate::figures::{counted, extent, percent, rounded};
+use crate::figures::{counted, extent, percent, rounded, size_phrase};
 use crate::outline::{Entry, Outline};
 use crate::palette::{RAMP, class_colour};
 
@@ -149,7 +149,7 @@ fn footer(entry: &Entry<'_>) -> String {
         (Prediction::Class(class), _) => entry.shares.get(class).map(|&share| percent(share)),
         _ => None,
     };
-    entry.size_phrase().into_iter().chain(detail).collect::<Vec<_>>().join(" · ")
+    entry.stats.map(size_phrase).into_iter().chain(detail).collect::<Vec<_>>().join(" · ")
 }
 
 fn tooltip(outline: &Outline<'_>, entry: &Entry<'_>) -> String {
