@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use treecast_codegen::Language;
 use treecast_data::Dataset;
-use treecast_report::{columns_text, overview_text};
-use treecast_trainer::{Error, Options, Trained};
+use treecast_model::Survey;
+use treecast_report::{Evidence, Picture, View, columns_text, overview_text};
+use treecast_trainer::{Error, Options, Trained, score, survey};
 
 use crate::exit::{note, usage};
 use crate::options::columns::ColumnArgs;
@@ -19,8 +20,8 @@ pub struct Args {
     /// The table to learn from, or - for standard input
     data: PathBuf,
 
-    /// A file to write, by its extension: the model (.json) or source (.rs, .h, .c, .sql). May be
-    /// repeated
+    /// A file to write, by its extension: the model (.json), source (.rs, .h, .c, .sql) or a
+    /// picture (.svg, .dot, .html). May be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
 
@@ -43,6 +44,7 @@ pub struct Args {
 enum Form {
     Model,
     Source(Language),
+    Picture(Picture),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -60,6 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let texts = args.output.iter().zip(forms).map(|(path, form)| match form {
         Form::Model => Ok(model.to_json()),
         Form::Source(language) => args.source.render(model, language, Some(path)),
+        Form::Picture(picture) => Ok(draw(picture, &data, &trained)),
     });
     let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
     args.output.iter().for_each(|path| note_changed_codes(model, path));
@@ -78,6 +81,16 @@ fn learn(data: &Dataset, options: &Options) -> anyhow::Result<Trained> {
     }
 }
 
+fn draw(picture: Picture, data: &Dataset, trained: &Trained) -> String {
+    let model = &trained.model;
+    // The tree's own statistics are of these same rows, and count the classes' weights too.
+    let survey = Survey { stats: Vec::new(), ..survey(model, &model.trees[0], data) };
+    let scores = (picture == Picture::Html).then(|| score(model, data));
+    let evidence =
+        Evidence { scores: scores.as_ref().map(|scores| ("training rows", scores)), sizes: &[] };
+    picture.render(View { survey: Some(&survey), ..View::of(model) }, evidence)
+}
+
 fn summary(data: &Dataset, Trained { model }: &Trained) -> String {
     [columns_text(model, data.row_count()), overview_text(model)].join("\n")
 }
@@ -86,7 +99,9 @@ impl Form {
     fn of(path: &Path) -> anyhow::Result<Self> {
         let is_model = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
         let form = is_model.then_some(Self::Model).or(Language::from_path(path).map(Self::Source));
-        let name = path.display();
-        form.ok_or_else(|| usage(format!("{name} does not end in .json, .rs, .h, .c or .sql")))
+        let (form, name) = (form.or(Picture::from_path(path).map(Self::Picture)), path.display());
+        form.ok_or_else(|| {
+            usage(format!("{name} does not end in .json, .rs, .h, .c, .sql, .svg, .dot or .html"))
+        })
     }
 }

@@ -61,7 +61,9 @@ fn values_equal_the_definition_on_random_models() {
         let rows = boundary_rows(&model, seed, 131);
         let values = Shap::new(&model).values(&rows.concat(), rows.len());
         for (row, values) in rows.iter().zip(values.chunks(values.len() / rows.len())).step_by(65) {
-            for (value, expected) in values.iter().zip(shapley_values(&model, row)) {
+            let slots = model.features.len();
+            let values = values.chunks(slots + 1).flat_map(|score| &score[..slots]);
+            for (value, expected) in values.zip(shapley_values(&model, row)) {
                 assert!((value - expected).abs() < 1e-12, "seed {seed}: {value} for {expected}");
             }
         }
@@ -69,8 +71,7 @@ fn values_equal_the_definition_on_random_models() {
 }
 
 fn assert_adds_up(model: &Model, row: &[f64]) {
-    let shap = Shap::new(model);
-    let total = shap.baseline()[0] + shap.values(row, 1).iter().sum::<f64>();
+    let total: f64 = Shap::new(model).values(row, 1).iter().sum();
     assert!((total - model.margin(row)[0]).abs() < 1e-9, "{total} for {:?}", model.margin(row));
 }
 

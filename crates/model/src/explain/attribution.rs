@@ -8,7 +8,7 @@
 //! same bits, and with them the same reasons.
 
 use super::quoted_if_needed;
-use crate::{FeatureId, Model, NodeId, NodeKind, Prediction, Sprout, Tree};
+use crate::{FeatureId, Model, NodeId, NodeKind, Prediction, Sprout, Tree, Value};
 
 /// The most reasons that a row is given.
 pub const MAX_REASONS: usize = 4;
@@ -65,6 +65,15 @@ impl Ranking {
             Self::Lowering => -contribution,
             Self::Either => contribution.abs(),
         }
+    }
+
+    fn reasons(self, contributions: &[f64]) -> Vec<FeatureId> {
+        let strength = |feature: &FeatureId| self.strength(contributions[feature.index()]);
+        let features = (0..contributions.len() as u32).map(FeatureId);
+        let mut reasons: Vec<_> = features.filter(|feature| strength(feature) > 0.0).collect();
+        reasons.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        reasons.truncate(MAX_REASONS);
+        reasons
     }
 }
 
@@ -134,25 +143,38 @@ impl<'a> Attribution<'a> {
 
     /// Explains why the model gives `prediction` for `row`.
     pub fn explain(&self, row: &[f64], prediction: Prediction) -> Explanation {
-        let Focus { score, ranking } = self.focus(prediction);
-        let mut contributions = vec![0.0; self.model.features.len()];
-        for (index, offset) in self.adding_to(score) {
-            let tree = &self.model.trees[index];
-            let mut asked: Option<FeatureId> = None;
-            for id in tree.route(&self.model.features, row) {
-                if let Some(feature) = asked {
-                    contributions[feature.index()] += self.step(index, id)[offset];
+        self.explain_all(row, &[prediction]).swap_remove(0)
+    }
+
+    /// Explains a prediction for each of the flat rows that lie one after another.
+    pub fn explain_all(&self, rows: &[f64], predictions: &[Prediction]) -> Vec<Explanation> {
+        let features = &self.model.features;
+        let values: Vec<Value> = rows
+            .iter()
+            .zip(features.iter().cycle())
+            .map(|(&slot, feature)| feature.read(slot))
+            .collect();
+        let foci: Vec<Focus> =
+            predictions.iter().map(|&prediction| self.focus(prediction)).collect();
+        let mut contributions = vec![vec![0.0; features.len()]; foci.len()];
+        // Tree by tree, so that each is fetched into the cache once.
+        for (tree, steps) in self.model.trees.iter().zip(&self.steps) {
+            let width = tree.width();
+            for (row, (focus, contributions)) in foci.iter().zip(&mut contributions).enumerate() {
+                let Some(offset) = place_in_leaf(tree, focus.score) else { continue };
+                let values = &values[row * features.len()..];
+                let mut id = NodeId::ROOT;
+                while let NodeKind::Split(split, children) = &tree[id].kind {
+                    id = children.get(split.branch(values[split.feature.index()]));
+                    contributions[split.feature.index()] += steps[id.index() * width + offset];
                 }
-                asked = tree[id].split().map(|split| split.feature);
             }
         }
-
-        let strength = |feature: &FeatureId| ranking.strength(contributions[feature.index()]);
-        let features = (0..contributions.len() as u32).map(FeatureId);
-        let mut reasons: Vec<_> = features.filter(|feature| strength(feature) > 0.0).collect();
-        reasons.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-        reasons.truncate(MAX_REASONS);
-        Explanation { baseline: self.baseline[score], contributions, reasons }
+        let explanation = |(Focus { score, ranking }, contributions): (Focus, Vec<f64>)| {
+            let reasons = ranking.reasons(&contributions);
+            Explanation { baseline: self.baseline[score], contributions, reasons }
+        };
+        foci.into_iter().zip(contributions).map(explanation).collect()
     }
 
     /// The reasons as one text: the features' names, each through [`quoted_if_needed`].
@@ -163,11 +185,14 @@ impl<'a> Attribution<'a> {
 
     /// The index of each tree that adds to `score`, with the place of that value in its leaves.
     fn adding_to(&self, score: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.model.trees.iter().enumerate().filter_map(move |(index, tree)| {
-            let offset = score.checked_sub(tree.first_score())?;
-            (offset < tree.width()).then_some((index, offset))
-        })
+        let trees = self.model.trees.iter().enumerate();
+        trees.filter_map(move |(index, tree)| Some((index, place_in_leaf(tree, score)?)))
     }
+}
+
+/// Which of a leaf's values is added to `score`, if any.
+fn place_in_leaf(tree: &Tree, score: usize) -> Option<usize> {
+    score.checked_sub(tree.first_score()).filter(|&offset| offset < tree.width())
 }
 
 /// Each place in [`Tree::means`] but the root's, after the same place of its parent.

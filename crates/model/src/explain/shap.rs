@@ -54,6 +54,9 @@ struct Edge {
 }
 
 impl<'a> Shap<'a> {
+    /// Fewer rows than this in one call cost more per row.
+    pub const BATCH_ROWS: usize = LANES;
+
     /// Prepares `model`. Where a tree has no statistics, a split's branches count equally.
     pub fn new(model: &'a Model) -> Self {
         let means: Vec<_> = model.trees.iter().map(Tree::means).collect();
@@ -61,23 +64,18 @@ impl<'a> Shap<'a> {
         Self { model, baseline: model.baseline(&means), tours }
     }
 
-    /// Each raw score before anything is known about a row.
-    pub fn baseline(&self) -> &[f64] {
-        &self.baseline
-    }
-
     /// The values of `count` flat rows that lie one after another: by row, then score, then slot.
-    /// A score's values and its baseline add up to that raw score.
+    /// Each score's values end with its baseline, and so add up to that raw score.
     pub fn values(&self, rows: &[f64], count: usize) -> Vec<f64> {
         let slots = self.model.features.len();
         let per_row = self.baseline.len() * slots;
-        let mut values = vec![0.0; count * per_row];
         if slots == 0 {
-            return values;
+            return self.baseline.repeat(count);
         }
+        let mut values = Vec::with_capacity(count * (per_row + self.baseline.len()));
         let mut walkers = Walkers::new();
         let divisor = self.model.margin_divisor();
-        for (rows, values) in rows.chunks(LANES * slots).zip(values.chunks_mut(LANES * per_row)) {
+        for rows in rows.chunks(LANES * slots) {
             let lanes = rows.len() / slots;
             let read = |(slot, feature): (usize, &Feature)| {
                 rows.chunks(slots).map(|row| feature.read(row[slot])).collect()
@@ -91,9 +89,10 @@ impl<'a> Shap<'a> {
                     walkers.walk(Job { tree, tour, offset, columns: &columns, lanes, credit });
                 }
             }
-            for (lane, values) in values.chunks_mut(per_row).enumerate() {
-                for (value, credit) in values.iter_mut().zip(credit.chunks(lanes)) {
-                    *value = credit[lane] / divisor;
+            for lane in 0..lanes {
+                for (credit, &baseline) in credit.chunks(slots * lanes).zip(&self.baseline) {
+                    values.extend(credit.chunks(lanes).map(|credit| credit[lane] / divisor));
+                    values.push(baseline);
                 }
             }
         }

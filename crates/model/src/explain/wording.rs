@@ -90,15 +90,20 @@ pub fn rule_text<'a>(
         let feature = &features[id.index()];
         (*region != Region::all(feature)).then(|| Condition::new(feature, region))
     });
-    let bracketed = |condition: &Condition| match condition.also {
-        "" => condition.to_string(),
-        _ => format!("({condition})"),
+    let worded: Vec<Condition> = worded.collect();
+    let bracketed = |condition: &Condition| {
+        // A spreadsheet would take a cell that starts with `-5 < x` for a formula.
+        let starts_with_sign = condition.test.starts_with(['-', '+']);
+        if starts_with_sign || worded.len() > 1 && !condition.also.is_empty() {
+            format!("({condition})")
+        } else {
+            condition.to_string()
+        }
     };
-    match worded.collect::<Vec<_>>().as_slice() {
-        [] => "always".into(),
-        [only] => only.to_string(),
-        several => several.iter().map(bracketed).collect::<Vec<_>>().join(" and "),
+    if worded.is_empty() {
+        return "always".into();
     }
+    worded.iter().map(bracketed).collect::<Vec<_>>().join(" and ")
 }
 
 /// The shortest text that reads back as `value`, with an exponent only for extreme sizes.
@@ -158,6 +163,13 @@ mod tests {
         assert_eq!(range(Some(2.5), f64::INFINITY, false), "age > 2.5");
         assert_eq!(range(None, f64::INFINITY, false), "age is present");
         assert_eq!(worded(&age, Present::Nothing, true), "age is missing");
+    }
+
+    #[test]
+    fn a_rule_never_starts_like_a_formula() {
+        let present = Present::Numbers { above: Some(-5.0), at_most: 3.0 };
+        let conditions = [(FeatureId(0), &Region { missing: false, present })];
+        assert_eq!(rule_text(&[Feature::number("x")], conditions), "(-5 < x <= 3)");
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! `treecast predict`: a row of CSV for each row of a table.
 
+mod reasons;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -28,6 +30,15 @@ pub struct Args {
     #[arg(long)]
     margin: bool,
 
+    /// Add the `reason`: the rule met and its `leaf`, or an ensemble's strongest features, its
+    /// `baseline` and each contribution as `c_<feature>`
+    #[arg(long)]
+    explain: bool,
+
+    /// Add each feature's SHAP value as `shap_<feature>`, and the `expected` score
+    #[arg(long)]
+    shap: bool,
+
     /// Predict CLASS whenever its probability is at least P
     #[arg(long, value_name = "CLASS=P", allow_hyphen_values = true)]
     cutoff: Option<Cutoff>,
@@ -54,10 +65,18 @@ struct Columns<'a> {
     fill: Box<Fill<'a>>,
 }
 
-type Fill<'a> = dyn Fn(&Block, &Answers) -> Fields<'a> + Sync + 'a;
+type Fill<'a> = dyn Fn(&Block, &Answers) -> Vec<Fields<'a>> + Sync + 'a;
 
 impl<'a> Columns<'a> {
     fn new(names: Vec<String>, fill: impl Fn(&Block, &Answers) -> Fields<'a> + Sync + 'a) -> Self {
+        Self::mixed(names, move |block, answers| vec![fill(block, answers)])
+    }
+
+    /// Columns of several types that come from one piece of work.
+    fn mixed(
+        names: Vec<String>,
+        fill: impl Fn(&Block, &Answers) -> Vec<Fields<'a>> + Sync + 'a,
+    ) -> Self {
         Self { names, fill: Box::new(fill) }
     }
 }
@@ -77,7 +96,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let answer = |block: &Block| {
         let answers = predictor.answer(block.slots(), block.row_count());
         let mut fields = vec![block.kept_fields()];
-        fields.extend(columns.iter().map(|columns| (columns.fill)(block, &answers)));
+        fields.extend(columns.iter().flat_map(|columns| (columns.fill)(block, &answers)));
         Ok(CsvText::new(&fields, block.row_count(), args.raw))
     };
     // The header waits for the first rows, so that a small table with a fault prints nothing.
@@ -119,6 +138,8 @@ fn columns<'a>(args: &Args, model: &'a Model) -> anyhow::Result<Vec<Columns<'a>>
         let names = if is_one { vec!["margin".into()] } else { per_class("margin") };
         columns.push(Columns::new(names, |_, answers| Fields::Numbers(answers.margins())));
     }
+    columns.extend(args.explain.then(|| reasons::explanations(model)));
+    columns.extend(args.shap.then(|| reasons::shap_values(model)));
     Ok(columns)
 }
 
