@@ -44,6 +44,11 @@ pub struct Options {
     #[serde(skip_serializing_if = "is_default")]
     pub portable: bool,
 
+    /// Leave out the AVX-512 code, so that AVX2 runs in its place
+    #[cfg_attr(feature = "clap", arg(long))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_avx512: bool,
+
     /// Put every feature in the typed interface, read or not, so that retraining keeps it
     #[cfg_attr(feature = "clap", arg(long))]
     #[serde(skip_serializing_if = "is_default")]

@@ -1,11 +1,15 @@
 //! Tables and vector code, for the models on which they beat if/else.
 
+mod c;
+mod rust;
+
+use askama::Template;
+use treecast_engine::{Advice, Plan};
 use treecast_model::{Model, Tree};
 
-use crate::{Error, Language, Options};
+use crate::{Error, Language, Options, Style};
 
 /// What kernels are wanted for.
-#[expect(dead_code, reason = "no kernel is planned yet")]
 pub(crate) struct Request<'a> {
     /// The model, with its cut-off applied and its cuts exact in the input type.
     pub model: &'a Model,
@@ -25,8 +29,27 @@ pub(crate) struct Kernels {
     pub row: bool,
     /// If `source` defines `leaf_block` or `totals_block`, the most rows that a call takes.
     pub block: Option<usize>,
+    /// With `block`, a bound on the stack that a batch call's arrays take.
+    pub stack_bytes: Option<usize>,
 }
 
-pub(crate) fn render(_request: &Request<'_>) -> Result<Kernels, Error> {
-    Ok(Kernels::default())
+pub(crate) fn render(request: &Request<'_>) -> Result<Kernels, Error> {
+    let Request { model, trees, language, options, .. } = *request;
+    let plan = match trees {
+        [tree] => Plan::leaves(&model.features, tree),
+        _ => Plan::totals(model, trees, !options.portable),
+    };
+    let Advice { row, batch } = match options.style {
+        Style::Tables => Advice { row: true, batch: true },
+        _ => plan.advice(),
+    };
+    if !batch {
+        return Ok(Kernels::default());
+    }
+    let source = match language {
+        Language::Rust => rust::Source::new(request, &plan, row).render()?,
+        _ => c::Source::new(request, &plan, row).render()?,
+    };
+    let (block, stack_bytes) = (Some(plan.sizes().block), Some(plan.stack_bytes()));
+    Ok(Kernels { source, row, block, stack_bytes })
 }

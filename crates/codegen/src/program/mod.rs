@@ -196,6 +196,12 @@ impl Program {
                 "Each result is rounded to f32 once, at the end: by half a unit at most.".into(),
             );
         }
+        if let Some(bytes) = self.kernels.stack_bytes {
+            lines.push(format!(
+                "A batch call keeps at most {} KiB of arrays on the stack.",
+                bytes.div_ceil(1024)
+            ));
+        }
         if !lines.is_empty() {
             lines.insert(0, String::new());
         }

@@ -9,15 +9,16 @@ use super::sweep::Vectors;
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
-impl Avx2 {
-    /// The proof, if it holds.
-    pub fn detect() -> Option<Self> {
+impl Vectors for Avx2 {
+    type Bytes = __m256i;
+    type Mask = __m256i;
+
+    fn detect() -> Option<Self> {
         (cpu::features() & cpu::AVX2 != 0).then_some(Self(()))
     }
 
-    /// Runs `work`, which must be inlined to be compiled for these vectors.
     #[inline(always)]
-    pub fn run(self, work: impl FnOnce()) {
+    fn run(self, work: impl FnOnce()) {
         #[target_feature(enable = "avx2")]
         fn enabled(work: impl FnOnce()) {
             work();
@@ -25,11 +26,6 @@ impl Avx2 {
         // SAFETY: `self` proves the feature.
         unsafe { enabled(work) }
     }
-}
-
-impl Vectors for Avx2 {
-    type Bytes = __m256i;
-    type Mask = __m256i;
 
     #[inline(always)]
     fn splat(self, byte: u8) -> __m256i {

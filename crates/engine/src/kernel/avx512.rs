@@ -11,22 +11,6 @@ use super::walk::Float;
 pub struct Avx512(());
 
 impl Avx512 {
-    /// The proof, if it holds.
-    pub fn detect() -> Option<Self> {
-        (cpu::features() & cpu::AVX512 != 0).then_some(Self(()))
-    }
-
-    /// Runs `work`, which must be inlined to be compiled for these vectors.
-    #[inline(always)]
-    pub fn run(self, work: impl FnOnce()) {
-        #[target_feature(enable = "avx512f,avx512bw")]
-        fn enabled(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: `self` proves the features.
-        unsafe { enabled(work) }
-    }
-
     /// Looks up each index among the first `count` entries of a padded table, 128 bytes at a time.
     /// Entries and indices have `size` bytes, which is 4 or 8.
     #[inline(always)]
@@ -63,6 +47,20 @@ impl Avx512 {
 impl Vectors for Avx512 {
     type Bytes = __m512i;
     type Mask = __mmask64;
+
+    fn detect() -> Option<Self> {
+        (cpu::features() & cpu::AVX512 != 0).then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run(self, work: impl FnOnce()) {
+        #[target_feature(enable = "avx512f,avx512bw")]
+        fn enabled(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: `self` proves the features.
+        unsafe { enabled(work) }
+    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> __m512i {

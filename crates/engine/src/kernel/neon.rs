@@ -8,22 +8,18 @@ use super::sweep::Vectors;
 #[derive(Clone, Copy)]
 pub struct Neon(());
 
-impl Neon {
-    /// The proof, which always holds.
-    pub fn detect() -> Option<Self> {
-        Some(Self(()))
-    }
-
-    /// Runs `work`.
-    #[inline(always)]
-    pub fn run(self, work: impl FnOnce()) {
-        work();
-    }
-}
-
 impl Vectors for Neon {
     type Bytes = uint8x16_t;
     type Mask = uint8x16_t;
+
+    fn detect() -> Option<Self> {
+        Some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run(self, work: impl FnOnce()) {
+        work();
+    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> uint8x16_t {

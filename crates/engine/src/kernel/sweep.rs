@@ -70,6 +70,11 @@ pub trait Vectors: Copy {
     /// The number of rows.
     const WIDTH: usize = size_of::<Self::Bytes>();
 
+    /// The proof, if it holds.
+    fn detect() -> Option<Self>;
+    /// Runs `work`, which must be inlined to be compiled for these vectors.
+    fn run(self, work: impl FnOnce());
+
     /// `byte` for every row.
     fn splat(self, byte: u8) -> Self::Bytes;
     /// The first bytes of `from`.
@@ -122,13 +127,27 @@ pub struct Block<'a, T, P> {
 }
 
 impl Sweep<'_> {
-    /// The totals of a block of rows.
+    /// Finds the totals of a block of rows if the processor has `V`, and says whether it did.
     #[inline(always)]
     pub fn totals_block<V: Vectors, T: Float, P: Float>(
         &self,
+        forest: &Forest<'_>,
+        block: &mut Block<'_, T, P>,
+    ) -> bool {
+        let Some(vectors) = V::detect() else { return false };
+        vectors.run(
+            #[inline(always)]
+            || self.sweep_block(vectors, forest, block),
+        );
+        true
+    }
+
+    #[inline(always)]
+    fn sweep_block<V: Vectors, T: Float, P: Float>(
+        &self,
         vectors: V,
         forest: &Forest<'_>,
-        Block { rows, totals, keys, ranks }: Block<'_, T, P>,
+        Block { rows, totals, keys, ranks }: &mut Block<'_, T, P>,
     ) {
         let count = totals.len() / forest.start.len();
         let padded = count.next_multiple_of(BUNCH);

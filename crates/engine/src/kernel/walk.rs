@@ -215,7 +215,7 @@ impl Forest<'_> {
 
     /// The number of values in a leaf.
     #[inline(always)]
-    fn leaf_width(&self) -> usize {
+    pub fn leaf_width(&self) -> usize {
         if self.vectors.is_empty() { 1 } else { self.start.len() }
     }
 

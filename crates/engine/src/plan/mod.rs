@@ -27,8 +27,14 @@ const TOTALS_ROOM: usize = 32 << 10;
 pub(crate) const WORK_ROOM: usize = 64 << 10;
 /// Keys and ranks stay within this where they can, so as to fit the fastest cache.
 const CACHE_ROOM: usize = 32 << 10;
-/// A single tree with at most this many leaves stays if/else, to be read.
-const SMALL_TREE: usize = 64;
+/// A model with at most this many leaves stays if/else, to be read.
+const SMALL_MODEL: usize = 64;
+/// With more leaves than this, if/else takes seconds to build. A single tree is allowed more, since
+/// one path alone is no faster in a table.
+const LARGE_ENSEMBLE: usize = 2_000;
+const LARGE_TREE: usize = 20_000;
+/// Compilers cannot take if/else much deeper than this.
+const DEEP_TREE: u32 = 1_000;
 
 /// Tables for some trees, and the sizes to run them with. It does not depend on the language.
 pub struct Plan {
@@ -42,6 +48,7 @@ pub struct Plan {
     tops: Option<Tops>,
     sizes: Sizes,
     advice: Advice,
+    small: bool,
 }
 
 /// How many rows go together, and the room that they need. Where there are no keys, a walk is lazy.
@@ -105,9 +112,7 @@ impl Plan {
     pub fn leaves(features: &[Feature], tree: &Tree) -> Self {
         let positions: HashMap<u32, u64> = tree.leaves().map(|leaf| leaf.number).zip(0..).collect();
         let trees = [Binary::new(tree, features, |leaf| positions[&leaf.number])];
-        let (mut plan, ..) = Self::walk(features, &trees, &Sources::new(features, &trees), LANES);
-        plan.advice.batch &= positions.len() > SMALL_TREE;
-        plan
+        Self::walk(features, &trees, &Sources::new(features, &trees), LANES).0
     }
 
     /// The tables for walking.
@@ -128,9 +133,17 @@ impl Plan {
         self.sizes
     }
 
-    /// Where the tables should be faster than if/else.
+    /// A bound on the stack that the kernels' arrays take for a block, in bytes.
+    pub fn stack_bytes(&self) -> usize {
+        let Sizes { block, row_keys, block_keys, sweep_keys, ranks, .. } = self.sizes;
+        let work = (8 * row_keys.max(block_keys)).max(8 * sweep_keys + ranks);
+        work + 8 * block * self.start.len().max(1) + 9 * MAX_BLOCK + 5 * LANES + 8 * BUNCH
+    }
+
+    /// Where the tables are better than if/else.
     pub fn advice(&self) -> Advice {
-        self.advice
+        let Advice { row, batch } = self.advice;
+        if self.small { Advice::default() } else { Advice { row, batch: batch || row } }
     }
 
     /// A plan that only walks, the places of its nodes, and its cost per row of a batch.
@@ -153,6 +166,7 @@ impl Plan {
             tops: None,
             sizes: Sizes { block, least_block: 8, ..Sizes::default() },
             advice: Advice::default(),
+            small: false,
         };
         let words = plan.forest().key_words();
         let rows = (CACHE_ROOM / (8 * words)).max(16).min(block);
@@ -164,7 +178,11 @@ impl Plan {
         let branches: f64 = trees.iter().map(cost::branches).sum();
         // With few trees, too few paths overlap to hide each step's latency.
         let row = trees.len() >= 8 && row_cost + ends < branches;
-        plan.advice = Advice { row, batch: block_cost + ends < branches };
+        let leaves = || trees.iter().flat_map(Binary::leaves);
+        let large = if trees.len() == 1 { LARGE_TREE } else { LARGE_ENSEMBLE };
+        let unwieldy = leaves().count() > large || leaves().any(|leaf| leaf.depth > DEEP_TREE);
+        plan.small = leaves().count() <= SMALL_MODEL;
+        plan.advice = Advice { row: row || unwieldy, batch: block_cost + ends < branches };
         (plan, places, block_cost + ends)
     }
 

@@ -38,7 +38,7 @@ type Lines = BTreeMap<Source, (usize, Vec<u64>)>;
 
 impl Tops {
     /// `places` locates the trees' nodes for the walk. `values` is the type of leaves that hold one
-    /// value. There is no sweep if it needs more than `max_lines`.
+    /// value. There is no sweep of trees with no fork, or if it needs more than `max_lines`.
     pub fn new(
         trees: &[Binary],
         places: &[Vec<u32>],
@@ -49,7 +49,7 @@ impl Tops {
         let swept: Vec<Vec<bool>> = trees.iter().map(swept_forks).collect();
         let mut tops = Self::default();
         let lines = tops.add_rankings(trees, &swept, sources);
-        if tops.lines > max_lines {
+        if !(1..=max_lines).contains(&tops.lines) {
             return None;
         }
         for ((tree, swept), places) in trees.iter().zip(&swept).zip(places) {

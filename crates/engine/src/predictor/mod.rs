@@ -56,7 +56,7 @@ impl<'a> Predictor<'a> {
                 continue;
             }
             let (sweep_keys, ranks) = (&mut keys[..sizes.sweep_keys], &mut ranks[aligned..]);
-            if !self.sweep(Block { rows, totals, keys: sweep_keys, ranks }) {
+            if !self.sweep(&mut Block { rows, totals, keys: sweep_keys, ranks }) {
                 forest.totals_block(rows, &mut keys[..sizes.block_keys], totals);
             }
         }
@@ -64,27 +64,19 @@ impl<'a> Predictor<'a> {
     }
 
     /// Sweeps a block, if the plan and the processor allow.
-    fn sweep<P: Float>(&self, block: Block<'_, f64, P>) -> bool {
+    fn sweep<P: Float>(&self, block: &mut Block<'_, f64, P>) -> bool {
         let Some(sweep) = self.plan.sweep() else { return false };
-        let forest = self.plan.forest();
-        macro_rules! try_with {
-            ($found:expr) => {
-                if let Some(vectors) = $found {
-                    vectors.run(
-                        #[inline(always)]
-                        || sweep.totals_block(vectors, &forest, block),
-                    );
-                    return true;
-                }
-            };
+        let forest = &self.plan.forest();
+        cfg_select! {
+            all(target_arch = "x86_64", target_feature = "sse2") => {
+                self.avx512 && sweep.totals_block::<kernel::avx512::Avx512, _, _>(forest, block)
+                    || sweep.totals_block::<kernel::avx2::Avx2, _, _>(forest, block)
+            }
+            all(target_arch = "aarch64", target_feature = "neon") => {
+                sweep.totals_block::<kernel::neon::Neon, _, _>(forest, block)
+            }
+            _ => false,
         }
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        try_with!(kernel::avx512::Avx512::detect().filter(|_| self.avx512));
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        try_with!(kernel::avx2::Avx2::detect());
-        #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-        try_with!(kernel::neon::Neon::detect());
-        false
     }
 }
 

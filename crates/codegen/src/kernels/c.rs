@@ -1,0 +1,176 @@
+//! Spells a plan's tables in C, for the templates that hold the kernels.
+
+use std::fmt::{Display, Write};
+
+use askama::Template;
+use treecast_engine::kernel::key::{Column, Reading};
+use treecast_engine::kernel::sweep::{BUNCH, SET_STEP, SET_WINDOW, Sweep, Top};
+use treecast_engine::kernel::walk::{Forest, LANES, Node, Pace};
+use treecast_engine::{Plan, Sizes};
+use treecast_model::Precision;
+
+use super::Request;
+use crate::literal::c_type;
+
+const LINE_WIDTH: usize = 100;
+
+#[derive(Template)]
+#[template(path = "c/kernels/all.h")]
+pub(super) struct Source<'a> {
+    forest: Forest<'a>,
+    sweep: Option<Sweep<'a>>,
+    sizes: Sizes,
+    single_tree: bool,
+    /// Whether the function for one row is wanted.
+    row: bool,
+    avx512: bool,
+    /// The prefix of the functions that the rest of the file calls.
+    prefix: &'a str,
+    /// The prefixes of the kernels' own functions and macros.
+    k: String,
+    big_k: String,
+    precision: Precision,
+    /// The types of a slot, of a sum and of a sum's bits.
+    input: &'static str,
+    sum: &'static str,
+    word: &'static str,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(request: &Request<'a>, plan: &'a Plan, row: bool) -> Self {
+        let (precision, k) = (request.model.sum.precision, format!("{}kernel_", request.prefix));
+        Self {
+            forest: plan.forest(),
+            sweep: plan.sweep(),
+            sizes: plan.sizes(),
+            single_tree: request.trees.len() == 1,
+            row,
+            avx512: !request.options.no_avx512,
+            prefix: request.prefix,
+            big_k: k.to_ascii_uppercase(),
+            k,
+            precision,
+            input: c_type(request.options.input_type.precision()),
+            sum: c_type(precision),
+            word: if precision == Precision::F64 { "uint64_t" } else { "uint32_t" },
+        }
+    }
+
+    /// Declares `room` for this many words of keys.
+    fn room(&self, words: &usize) -> String {
+        match words >> usize::from(self.forest.sets) {
+            0 => format!("{}key *room = NULL;", self.k),
+            keys => format!("{}key room[{keys}];", self.k),
+        }
+    }
+
+    /// The most rows that are walked together.
+    fn part(&self) -> usize {
+        match self.sizes.block_keys {
+            0 => self.sizes.block,
+            words => words / self.forest.key_words(),
+        }
+    }
+
+    /// The arguments that give the pace from the roots.
+    fn pace(&self) -> String {
+        format!("{}, {}", self.forest.pace.steps, u8::from(self.forest.pace.stragglers))
+    }
+
+    /// The number of sums in an AVX-512 vector, and the suffix of their intrinsics.
+    fn sum_vector(&self) -> (usize, &'static str) {
+        if self.precision == Precision::F64 { (8, "pd") } else { (16, "ps") }
+    }
+
+    fn column(&self, column: &Column) -> String {
+        let Column { slot, reading, levels, window, top, band, missing } = *column;
+        let mut fields = vec![slot.to_string()];
+        if self.forest.sets {
+            let reading = match reading {
+                Reading::Number => 0,
+                Reading::Code => 1,
+                Reading::Truncated => 2,
+                Reading::TruncatedF32 => 3,
+            };
+            fields.extend([reading, levels].map(|number| number.to_string()));
+            fields.push(window.map_or("UINT32_MAX".into(), |first| first.to_string()));
+        }
+        if self.forest.bands {
+            fields.extend([band.0, band.1].map(hex));
+        }
+        fields.extend([top, missing].map(hex));
+        format!("{{{}}}", fields.join(", "))
+    }
+
+    fn columns(&self) -> String {
+        list(self.forest.columns.iter().map(|column| self.column(column)))
+    }
+
+    fn nodes(&self) -> String {
+        let node = |Node { cut, column, next }| format!("{{{},{column},{next}}}", hex(cut));
+        list(self.forest.nodes.iter().map(Node::read).map(node))
+    }
+
+    /// The bits of the sums whose bytes these are.
+    fn words(&self, bytes: &[u8]) -> String {
+        match self.precision {
+            Precision::F64 => long_words(bytes),
+            Precision::F32 => {
+                list(bytes.as_chunks().0.iter().map(|&word| hex(u32::from_le_bytes(word).into())))
+            }
+        }
+    }
+
+    fn rankings(&self, sweep: &Sweep<'_>) -> String {
+        list(sweep.rankings.iter().map(|ranking| {
+            format!("{{{}, {}, {}}}", self.column(&ranking.column), ranking.cuts, ranking.depth)
+        }))
+    }
+}
+
+fn start(forest: &Forest<'_>) -> String {
+    list(forest.start.iter().copied().map(hex))
+}
+
+fn tops(sweep: &Sweep<'_>) -> String {
+    list(sweep.tops.iter().map(|&Top { steps, sets, exits, below }| {
+        let pace = below.unwrap_or(Pace { steps: 0, stragglers: false });
+        let ranges = [steps.0, steps.1 - steps.0, sets, exits.0, exits.1 - exits.0];
+        let rest = [pace.steps, pace.stragglers.into(), below.is_none().into()];
+        let fields: Vec<String> = ranges.iter().chain(&rest).map(u32::to_string).collect();
+        format!("{{{}}}", fields.join(","))
+    }))
+}
+
+fn splits(sweep: &Sweep<'_>) -> String {
+    list(sweep.steps.iter().map(|&[low, high, cut, from, to]| {
+        format!("{{{},{cut},{from},{to}}}", u16::from_le_bytes([low, high]))
+    }))
+}
+
+fn exits(sweep: &Sweep<'_>) -> String {
+    list(sweep.exits.iter().copied().map(u32::from_le_bytes))
+}
+
+fn long_words(bytes: &[u8]) -> String {
+    list(bytes.as_chunks().0.iter().map(|&word| hex(u64::from_le_bytes(word))))
+}
+
+/// A hexadecimal literal takes an unsigned type if it needs one.
+fn hex(word: u64) -> String {
+    if word < 10 { word.to_string() } else { format!("{word:#x}") }
+}
+
+/// The inside of an initialiser, in full lines.
+fn list(items: impl IntoIterator<Item: Display>) -> String {
+    let (mut text, mut line_start) = (String::from("   "), 0);
+    for item in items {
+        let end = text.len();
+        write!(text, " {item},").expect("writing to a string");
+        if text.len() - line_start > LINE_WIDTH && end - line_start > 3 {
+            text.insert_str(end, "\n   ");
+            line_start = end + 1;
+        }
+    }
+    text
+}

@@ -1,0 +1,19 @@
+{% if row -%}
+static inline uint32_t {{ prefix }}leaf_row(const {{ input }} *row) {
+    uint32_t at = 0;
+    {{ k }}descend({{ k }}keys(row, 1, NULL), 0, 0, &at, 1, {{ self.pace() }});
+    return (uint32_t){{ k }}nodes[at].cut;
+}
+
+{% endif -%}
+static inline void {{ prefix }}leaf_block(const {{ input }} *rows, size_t count, uint32_t *out) {
+    {{ self.room(sizes.block_keys) }}
+    for (size_t first = 0; first < count; first += {{ self.part() }}) {
+        size_t lanes = {{ k }}least(count - first, {{ self.part() }});
+        uint32_t *at = out + first;
+        for (size_t lane = 0; lane < lanes; lane++) at[lane] = 0;
+        {{ k }}source source = {{ k }}keys(rows + first * {{ forest.slots }}, lanes, room);
+        {{ k }}descend(source, 0, 1, at, lanes, {{ self.pace() }});
+        for (size_t lane = 0; lane < lanes; lane++) at[lane] = (uint32_t){{ k }}nodes[at[lane]].cut;
+    }
+}

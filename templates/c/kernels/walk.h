@@ -1,0 +1,155 @@
+/* ---- The trees as tables ----
+   Each value becomes an integer key, so that every split is one comparison. Many paths go down in
+   step, with no branch that depends on the data, and the processor overlaps their loads. */
+
+#if defined(__GNUC__)
+#define {{ big_k }}INLINE static inline __attribute__((always_inline))
+#define {{ big_k }}ALIGNED __attribute__((aligned(64)))
+#else
+#define {{ big_k }}INLINE static inline
+#define {{ big_k }}ALIGNED
+#endif
+
+/* How to read a slot. A value is missing if its order is above `top`{% if forest.bands %} or in the band{% endif %}. */
+typedef struct {
+    uint32_t slot;
+{%- if forest.sets %}
+    uint32_t reading; /* 0: a number; 1: a code; 2: truncated; 3: rounded to float, then down */
+    uint32_t levels;  /* also the key of an unseen value */
+    uint32_t window;  /* the first level of a set, or UINT32_MAX */
+{%- endif %}
+{%- if forest.bands %}
+    uint64_t band_start, band_span;
+{%- endif %}
+    uint64_t top, missing;
+} {{ k }}column;
+
+/* A path goes on to node `next`, or to the one after it if its key is above `cut`. A leaf reads
+   column 0, whose key is always 0, and is its own `next`; its `cut` holds its answer. */
+typedef struct {
+    uint64_t cut;
+    uint32_t column, next;
+} {{ k }}node;
+
+static const {{ k }}column {{ k }}columns[] = {
+{{ self.columns() }}
+};
+
+/* Tree t starts at node t. */
+static const {{ k }}node {{ k }}nodes[] {{ big_k }}ALIGNED = {
+{{ self.nodes() }}
+};
+
+/* Numbers the doubles in order, from 0 for negative infinity. Every NaN comes after infinity. */
+{{ big_k }}INLINE uint64_t {{ k }}order(double x) {
+    union { double value; uint64_t bits; } slot;
+    slot.value = x;
+    return (slot.bits ^ ((0 - (slot.bits >> 63)) >> 1)) - UINT64_C(0x800fffffffffffff);
+}
+
+{{ big_k }}INLINE uint64_t {{ k }}unless_missing(const {{ k }}column *column, uint64_t key, double x) {
+    uint64_t order = {{ k }}order(x), missing = column->missing;
+{%- if forest.bands %}
+    key = order - column->band_start <= column->band_span ? missing : key;
+{%- endif %}
+    return order > column->top ? missing : key;
+}
+
+{{ big_k }}INLINE uint64_t {{ k }}number_key(const {{ k }}column *column, double x) {
+    return {{ k }}unless_missing(column, {{ k }}order(x), x);
+}
+{%- if forest.sets %}
+
+{{ big_k }}INLINE uint64_t {{ k }}level_key(const {{ k }}column *column, double x) {
+    double read = column->reading == 3 ? (double)(float)x : x;
+    uint32_t code = read > -1 && read < column->levels ? (uint32_t)read : column->levels;
+    int known = column->reading == 2 || (read >= code && (column->reading == 3 || read <= code));
+    return {{ k }}unless_missing(column, known ? code : column->levels, x);
+}
+
+/* A key, and a mask for the cut. For a set, the mask picks the level's bit and the key is 1. */
+typedef struct {
+    uint64_t key, mask;
+} {{ k }}key;
+
+{{ big_k }}INLINE {{ k }}key {{ k }}read(const {{ k }}column *column, const {{ input }} *row) {
+    double x = row[column->slot];
+    {{ k }}key read;
+    read.key = column->reading ? {{ k }}level_key(column, x) : {{ k }}number_key(column, x);
+    read.mask = UINT64_MAX;
+    if (column->window != UINT32_MAX) {
+        uint64_t bit = read.key - column->window;
+        read.key = 1;
+        read.mask = (uint64_t)(bit < 64) << (bit % 64);
+    }
+    return read;
+}
+{%- else %}
+
+typedef uint64_t {{ k }}key;
+
+{{ big_k }}INLINE {{ k }}key {{ k }}read(const {{ k }}column *column, const {{ input }} *row) {
+    return {{ k }}number_key(column, row[column->slot]);
+}
+{%- endif %}
+
+/* Where the paths' keys come from: `keys` if they are `ready`, or else `rows` at each step. */
+typedef struct {
+    const {{ input }} *rows;
+    const {{ k }}key *keys;
+    int ready;
+} {{ k }}source;
+
+/* The keys of `count` rows, which are worked out now if there is `room` for them. */
+{{ big_k }}INLINE {{ k }}source {{ k }}keys(const {{ input }} *rows, size_t count, {{ k }}key *room) {
+    {{ k }}source source;
+    source.rows = rows;
+    source.keys = room;
+    source.ready = room != NULL;
+    for (size_t row = 0; source.ready && row < count; row++) {
+        for (size_t column = 0; column < {{ forest.columns.len() }}; column++) {
+            *room++ = {{ k }}read(&{{ k }}columns[column], rows + row * {{ forest.slots }});
+        }
+    }
+    return source;
+}
+
+{{ big_k }}INLINE uint32_t {{ k }}step({{ k }}source source, size_t row, uint32_t index) {
+    const {{ k }}node *node = &{{ k }}nodes[index];
+    {{ k }}key key = source.ready
+        ? (source.keys + row * {{ forest.columns.len() }})[node->column]
+        : {{ k }}read(&{{ k }}columns[node->column], source.rows + row * {{ forest.slots }});
+    return node->next + ({% if forest.sets %}key.key > (node->cut & key.mask){% else %}key > node->cut{% endif %});
+}
+
+/* Moves up to {{ LANES }} nodes down to their leaves. Path `lane` follows row `first + lane * stride`.
+   All take `steps` steps; if there may be `stragglers`, those then go on alone. */
+{{ big_k }}INLINE void {{ k }}descend({{ k }}source source, size_t first, size_t stride,
+        uint32_t *at, size_t lanes, uint32_t steps, int stragglers) {
+    uint8_t moving[{{ LANES }}];
+    size_t count = 0;
+    for (; steps > 0; steps--) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            at[lane] = {{ k }}step(source, first + lane * stride, at[lane]);
+        }
+    }
+    for (size_t lane = 0; stragglers && lane < lanes; lane++) {
+        moving[count] = (uint8_t)lane;
+        count += {{ k }}nodes[at[lane]].column != 0;
+    }
+    while (count > 0) {
+        size_t kept = 0;
+        for (size_t position = 0; position < count; position++) {
+            size_t lane = moving[position];
+            uint32_t node = {{ k }}step(source, first + lane * stride, at[lane]);
+            at[lane] = node;
+            moving[kept] = (uint8_t)lane;
+            kept += {{ k }}nodes[node].column != 0;
+        }
+        count = kept;
+    }
+}
+
+{{ big_k }}INLINE size_t {{ k }}least(size_t a, size_t b) {
+    return a < b ? a : b;
+}

@@ -1,0 +1,113 @@
+//! Builds tables and kernels in Rust and C, and compares what they answer with the evaluator.
+//!
+//! `CC` and `CFLAGS` choose the C compiler, and `RUNNER` an emulator, so that CI can repeat the C
+//! tests under sanitizers and for other processors.
+
+use treecast_codegen::{InputType, Language, Options, Style, generate};
+use treecast_model::Model;
+use treecast_testkit::{Shape, boundary_rows, chain, random_model};
+use treecast_verify::{Program, Subject, Toolchain};
+
+/// Enough rows for the harness to try batches that end on both sides of every block's size.
+const ROWS: usize = 1100;
+
+/// A model for each way of planning, with the tables that its C must hold.
+fn cases() -> Vec<(Model, InputType, &'static [&'static str])> {
+    use InputType::{F32, F64};
+    let mixed = Shape { trees: 12, classes: 0, reading_rules: true, ..Shape::default() };
+    let numbers = Shape { levels: 0, reading_rules: false, ..mixed };
+    let find = |shape, wanted: fn(&Model) -> bool| {
+        (0..).map(|seed| random_model(seed, shape)).find(wanted).expect("an endless search")
+    };
+    let any = |_: &Model| true;
+    let singles = |model: &Model| model.sum.precision == treecast_model::Precision::F32;
+    let doubles = |model: &Model| model.sum.precision == treecast_model::Precision::F64;
+    let shares = |model: &Model| model.trees[0].width() > 1;
+    let by_class = |model: &Model| model.trees[0].width() == 1;
+    vec![
+        (find(Shape { trees: 60, depth: 7, features: 2, ..numbers }, doubles), F64, &["values"]),
+        (find(Shape { depth: 7, classes: 2, ..mixed }, singles), F32, &["values", "sets"]),
+        (find(Shape { trees: 30, depth: 12, features: 10, ..numbers }, any), F64, &["exits"]),
+        (find(Shape { depth: 9, classes: 3, levels: 300, ..mixed }, shares), F64, &["vectors"]),
+        (find(Shape { trees: 300, depth: 2, classes: 5, ..mixed }, by_class), F64, &["sets"]),
+        (find(Shape { features: 400, ..mixed }, any), F32, &["nodes"]),
+        (find(Shape { trees: 1, depth: 9, features: 28, ..numbers }, any), F64, &["nodes"]),
+        (find(Shape { trees: 1, depth: 7, classes: 3, ..mixed }, any), F32, &["nodes"]),
+        (find(Shape { trees: 2, depth: 0, ..numbers }, any), F64, &["nodes"]),
+        (chain(300), F64, &["nodes"]),
+    ]
+}
+
+fn text(model: &Model, language: Language, options: &Options) -> String {
+    generate(model, language, options).unwrap().text
+}
+
+fn assert_exact(language: Language, path: &Options) {
+    let cases = cases();
+    let mut subjects = Vec::new();
+    for (index, (model, input_type, tables)) in cases.iter().enumerate() {
+        let (name, input_type) = (Some(format!("m{index}")), *input_type);
+        let options = Options { name, input_type, style: Style::Tables, ..path.clone() };
+        let text = text(model, language, &options);
+        for table in tables.iter().filter(|_| language.is_c() && !path.portable) {
+            assert!(text.contains(&format!("kernel_{table}[]")), "case {index} has no {table}");
+        }
+        subjects.push(Subject::new(model, language, text).unwrap());
+    }
+
+    let mut toolchain = Toolchain::from_env();
+    toolchain.cc.extend(["-Wall", "-Wextra", "-pedantic", "-Werror"].map(String::from));
+    toolchain.rustc.extend(["-Copt-level=1", "-Dwarnings"].map(String::from));
+    toolchain.runner.extend(std::env::var("RUNNER").ok().filter(|_| language.is_c()));
+    let program = Program::build(&subjects, &toolchain).unwrap_or_else(|error| panic!("{error}"));
+    for (index, (model, ..)) in cases.iter().enumerate() {
+        let report = program.check(index, &boundary_rows(model, 7, ROWS)).unwrap();
+        assert!(report.passed(), "case {index}: {report}");
+    }
+}
+
+macro_rules! test_each_path {
+    ($module:ident, $language:expr) => {
+        mod $module {
+            use super::*;
+
+            #[test]
+            fn is_exact_with_the_widest_vectors() {
+                assert_exact($language, &Options::default());
+            }
+
+            #[test]
+            fn is_exact_without_avx512() {
+                assert_exact($language, &Options { no_avx512: true, ..Options::default() });
+            }
+
+            #[test]
+            fn is_exact_with_no_vectors() {
+                assert_exact($language, &Options { portable: true, ..Options::default() });
+            }
+        }
+    };
+}
+
+test_each_path!(c, Language::CHeader);
+test_each_path!(rust, Language::Rust);
+
+#[test]
+fn portable_files_have_no_unsafe_or_vector_code() {
+    let model = random_model(1, Shape { trees: 50, ..Shape::default() });
+    let portable = Options { portable: true, ..Options::default() };
+    for (language, mark) in [(Language::Rust, "unsafe"), (Language::CSource, "immintrin.h")] {
+        assert!(text(&model, language, &Options::default()).contains(mark));
+        assert!(!text(&model, language, &portable).contains(mark));
+    }
+}
+
+#[test]
+fn only_a_tree_that_gains_gets_tables() {
+    let shape = Shape { features: 28, levels: 0, classes: 0, ..Shape::default() };
+    let has_tables =
+        |model| text(&model, Language::Rust, &Options::default()).contains("mod kernel");
+    assert!(has_tables(random_model(1, Shape { depth: 10, ..shape })));
+    assert!(!has_tables(random_model(1, Shape { depth: 4, ..shape })));
+    assert!(has_tables(chain(5000)));
+}
