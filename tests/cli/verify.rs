@@ -70,5 +70,5 @@ fn saved_predictions_are_compared_with_the_model() {
     assert!(expect("saved").succeeds().stdout.contains("against the class in rows.csv: 2 rows"));
     let report = expect("wrong").fails(1, &[]).stdout;
     assert!(report.contains("1 with a mismatch") && report.contains("line 3"), "{report}");
-    expect("absent").fails(2, &["absent"]);
+    expect("absent").fails(1, &["absent"]);
 }
