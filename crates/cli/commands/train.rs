@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 use treecast_codegen::Language;
 use treecast_data::Dataset;
 use treecast_model::Survey;
 use treecast_report::{Evidence, Picture, View, columns_text, overview_text};
-use treecast_trainer::{Error, Options, Trained, score, survey};
+use treecast_trainer::{Error, Options, Search, Trained, score, survey};
 
 use crate::exit::{note, usage};
 use crate::options::columns::ColumnArgs;
@@ -74,6 +76,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn learn(data: &Dataset, options: &Options) -> anyhow::Result<Trained> {
+    if options.search == Search::Optimal {
+        // The first Ctrl-C ends the search, and a second one the command.
+        flag::register_conditional_default(SIGINT, options.interrupt.0.clone())?;
+        flag::register(SIGINT, options.interrupt.0.clone())?;
+    }
     let meter = Meter::start();
     match treecast_trainer::train(data, options, &|progress| meter.show(progress)) {
         Err(error @ Error::Options(_)) => Err(usage(error)),
@@ -91,8 +98,15 @@ fn draw(picture: Picture, data: &Dataset, trained: &Trained) -> String {
     picture.render(View { survey: Some(&survey), ..View::of(model) }, evidence)
 }
 
-fn summary(data: &Dataset, Trained { model }: &Trained) -> String {
-    [columns_text(model, data.row_count()), overview_text(model)].join("\n")
+fn summary(data: &Dataset, Trained { model, proven }: &Trained) -> String {
+    let search = match proven {
+        Some(true) => "The search finished: no tree within the limits fits these rows better.\n",
+        Some(false) => {
+            "The search was stopped: this is its best tree so far, not proven optimal.\n"
+        }
+        None => "",
+    };
+    [columns_text(model, data.row_count()), overview_text(model) + search].join("\n")
 }
 
 impl Form {

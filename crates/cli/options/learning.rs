@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
@@ -23,6 +24,10 @@ pub struct LearningArgs {
     /// How hard to look for a good tree
     #[arg(long, value_parser = named::<Search>(), default_value_t)]
     search: Search,
+
+    /// Stop --search optimal after this long, with its best tree so far, as Ctrl-C also does
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
 
     /// Multiply the rows' weights by class: `balanced`, or such as `bad=5,good=1`
     #[arg(long, value_name = "CLASS=W,…", allow_hyphen_values = true)]
@@ -66,11 +71,26 @@ struct SizeArgs {
 
 impl LearningArgs {
     pub fn options(self, cutoff: Option<Cutoff>) -> Options {
-        let Self { algorithm, criterion, search, class_weight, seed, size } = self;
+        let Self { algorithm, criterion, search, time_limit, class_weight, seed, size } = self;
         let SizeArgs { max_depth, max_leaves, min_leaf, min_split, min_gain, prune } = size;
         let limits = Limits { max_depth, max_leaves, min_leaf, min_split, min_gain };
-        Options { algorithm, criterion, search, prune, limits, class_weight, cutoff, seed }
+        Options {
+            algorithm,
+            criterion,
+            search,
+            time_limit,
+            interrupt: Default::default(),
+            prune,
+            limits,
+            class_weight,
+            cutoff,
+            seed,
+        }
     }
+}
+
+fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 /// Reads one of an enum's names, and lists them in the help.

@@ -133,6 +133,10 @@ impl<'a> Learner<'a> {
         (summarizer.values(rows, &stats), stats)
     }
 
+    pub(crate) fn tree_of(&self, sapling: Sapling) -> Tree {
+        self.summarizer(self.weights()).tree(sapling)
+    }
+
     /// The model whose only tree is `tree`.
     pub fn model(&self, tree: Tree) -> Result<Model, Error> {
         Ok(Model::new(self.draft(&self.options.algorithm.to_string(), vec![tree]))?)

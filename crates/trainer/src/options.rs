@@ -1,12 +1,16 @@
 //! What to learn, and how.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
 use strum::{Display, EnumString, VariantNames};
 use treecast_model::{Cutoff, Target};
 
 use crate::{ClassWeight, Error};
 
 /// Everything that training can be told. The default suits most tables.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// How categories are split, and the default criterion.
     pub algorithm: Algorithm,
@@ -14,6 +18,10 @@ pub struct Options {
     pub criterion: Option<Criterion>,
     /// How hard a single tree is searched for.
     pub search: Search,
+    /// Stops the optimal search after this long, with its best tree so far.
+    pub time_limit: Option<Duration>,
+    /// Stops it likewise, at any time.
+    pub interrupt: Interrupt,
     /// How a single tree is cut back.
     pub prune: Prune,
     /// When growth stops.
@@ -24,6 +32,16 @@ pub struct Options {
     pub cutoff: Option<Cutoff>,
     /// Starts every random choice.
     pub seed: u64,
+}
+
+/// A flag that another thread, or a signal handler, can raise.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(pub Arc<AtomicBool>);
+
+impl Interrupt {
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 /// A classical way to grow a tree.
@@ -64,6 +82,8 @@ pub enum Search {
     /// Each node takes the split that gains most at once.
     #[default]
     Greedy,
+    /// The fewest errors, or least squared error, of all trees within the limits.
+    Optimal,
 }
 
 /// How a single tree is cut back.

@@ -3,7 +3,8 @@
 use treecast_data::Dataset;
 use treecast_model::Model;
 
-use crate::{Columns, Error, Learner, Options};
+use crate::optimal::Optimal;
+use crate::{Columns, Error, Learner, Options, Search};
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
 pub struct Trained {
     /// The model.
     pub model: Model,
+    /// After an optimal search, whether it ran to its end.
+    pub proven: Option<bool>,
 }
 
 /// Learns a model of `data`. The same data and options give the same model on any number of
@@ -30,8 +33,13 @@ pub fn train(data: &Dataset, options: &Options, observer: Observer) -> Result<Tr
     observer(Progress { stage: "binning", done: 0.0 });
     let columns = Columns::new(data);
     let learner = Learner::new(&columns, options)?;
-    let rows = (0..data.row_count() as u32).collect();
+    let is_optimal = options.search == Search::Optimal;
+    let optimal = is_optimal.then(|| Optimal::new(&learner, options)).transpose()?;
+    let rows: Vec<u32> = (0..data.row_count() as u32).collect();
     let progress = |done| observer(Progress { stage: "growing", done });
-    let tree = learner.grow_reporting(rows, options.limits, &progress);
-    Ok(Trained { model: learner.model(tree)? })
+    let mut tree = learner.grow_reporting(rows.clone(), options.limits, &progress);
+    if let Some(optimal) = &optimal {
+        tree = optimal.tree(rows, &tree, &|done| observer(Progress { stage: "searching", done }));
+    }
+    Ok(Trained { model: learner.model(tree)?, proven: optimal.as_ref().map(Optimal::proven) })
 }

@@ -79,14 +79,14 @@ impl<T> Leader<T> {
 }
 
 /// The first of the branches with the greatest weight, which takes what training never met.
-pub(super) fn heaviest(weights: impl IntoIterator<Item = f64>) -> usize {
+pub(crate) fn heaviest(weights: impl IntoIterator<Item = f64>) -> usize {
     let heavier =
         |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
     weights.into_iter().enumerate().reduce(heavier).map_or(0, |(branch, _)| branch)
 }
 
 /// The split that sends each group of bins down one branch.
-pub(super) fn level_split(feature: FeatureId, groups: &[Vec<u32>], heaviest: usize) -> Split {
+pub(crate) fn level_split(feature: FeatureId, groups: &[Vec<u32>], heaviest: usize) -> Split {
     let missing = groups.iter().position(|bins| bins.contains(&(MISSING_BIN as u32)));
     let codes = |bins: &Vec<u32>| bins.iter().filter_map(|bin| bin.checked_sub(1)).collect();
     let test = Test::Levels { groups: groups.iter().map(codes).collect(), unseen: heaviest };

@@ -15,6 +15,7 @@ mod tallying;
 
 use treecast_model::Split;
 
+pub(crate) use cut::{heaviest, level_split};
 pub(crate) use medians::Medians;
 pub(crate) use tallying::Tallying;
 
