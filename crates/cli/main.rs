@@ -34,6 +34,8 @@ enum Command {
     Import(commands::import::Args),
     /// Print a prediction for each row of a table, as CSV
     Predict(commands::predict::Args),
+    /// Score a model on labelled rows, beside a constant guess
+    Eval(commands::eval::Args),
     /// Print a model as a tree or as rules, or draw it
     Show(commands::show::Args),
     /// Run generated code, and compare its answers with the model's
@@ -53,6 +55,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Compile(args) => commands::compile::run(args),
         Command::Import(args) => commands::import::run(args),
         Command::Predict(args) => commands::predict::run(args),
+        Command::Eval(args) => commands::eval::run(args),
         Command::Show(args) => commands::show::run(args),
         Command::Verify(args) => commands::verify::run(args),
     }

@@ -1,6 +1,7 @@
 //! One module per command.
 
 pub mod compile;
+pub mod eval;
 pub mod import;
 pub mod predict;
 pub mod show;

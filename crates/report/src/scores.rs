@@ -2,19 +2,22 @@
 
 use treecast_model::{ClassScores, ScoreDetail, Scores, SizeScore, ValueScores, quoted_if_needed};
 
-use crate::figures::{amount, rounded};
+use crate::figures::{amount, counted, rounded};
 use crate::grid::{Align, grid};
 use crate::palette::{bold, dim, in_class_colour};
 
 /// With more classes, a confusion matrix would not fit a terminal.
 const MOST_MATRIX_CLASSES: usize = 12;
 
-/// The scores beside those of a constant guess, and then how each class fared.
-pub fn scores_text(scores: &Scores) -> String {
-    match &scores.detail {
+/// The scores beside those of a constant guess, and then how each class fared. `source` follows the
+/// number of rows in the heading, and says where they came from.
+pub fn scores_text(scores: &Scores, source: &str) -> String {
+    let heading = format!("Scores on {} {source}", counted(scores.rows, "row", "rows"));
+    let figures = match &scores.detail {
         ScoreDetail::Classes(scores) => format!("{}\n{}", class_figures(scores), by_class(scores)),
         ScoreDetail::Values(scores) => value_figures(scores),
-    }
+    };
+    format!("{}\n{figures}", bold(heading.trim_end()))
 }
 
 /// A table of tree size against the loss named `loss_name`.

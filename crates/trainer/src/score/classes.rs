@@ -5,12 +5,8 @@ use treecast_model::{ClassScore, ClassScores, Cost, Cutoff, Decision};
 
 use super::{Answers, share, weighted_mean};
 
-pub(super) fn score(
-    answers: &Answers,
-    names: &[String],
-    labels: &[u32],
-    weights: &[f64],
-) -> ClassScores {
+pub(super) fn score(answers: &Answers, names: &[String]) -> ClassScores {
+    let Answers { labels, weights, .. } = answers;
     let mut confusion = vec![vec![0.0; names.len()]; names.len()];
     for ((&label, &predicted), weight) in labels.iter().zip(&answers.predictions).zip(weights) {
         confusion[label as usize][predicted as usize] += weight;
@@ -111,14 +107,16 @@ mod tests {
     /// Scores a model of classes `a` and `b` that gives these probabilities of `b`.
     fn score_shares(shares: &[f64], labels: &[u32], cutoff: Option<&str>) -> ClassScores {
         let answers = Answers {
-            rows: Vec::new(),
+            rows: labels.len(),
+            labels: labels.iter().copied().map(f64::from).collect(),
+            weights: vec![1.0; labels.len()],
             predictions: shares.iter().map(|&share| f64::from(share > 0.5)).collect(),
             shares: shares.iter().flat_map(|&share| [1.0 - share, share]).collect(),
             cutoff: cutoff.map(|text| text.parse().unwrap()),
         };
         let names = ["a", "b", "c"].map(String::from);
         let count = 2.max(*labels.iter().max().unwrap() as usize + 1);
-        score(&answers, &names[..count], labels, &vec![1.0; labels.len()])
+        score(&answers, &names[..count])
     }
 
     #[test]

@@ -5,7 +5,13 @@ mod values;
 
 use rayon::prelude::*;
 use treecast_data::{Dataset, Labels};
-use treecast_model::{Cutoff, DecisionRule, Model, Prediction, ScoreDetail, Scores};
+use treecast_engine::Predictor;
+use treecast_model::{Cutoff, DecisionRule, Model, Prediction, ScoreDetail, Scores, Target};
+
+use crate::summary::weight_of;
+
+/// Rows that one thread lays out flat and answers at a time.
+const BLOCK_ROWS: usize = 2048;
 
 /// Scores `model` on every row of `data`, of which there must be at least one.
 ///
@@ -13,59 +19,79 @@ use treecast_model::{Cutoff, DecisionRule, Model, Prediction, ScoreDetail, Score
 /// others, whose rows all count as errors.
 pub fn score(model: &Model, data: &Dataset) -> Scores {
     let mut answers = Answers::default();
-    answers.add(model, data, &Vec::from_iter(0..data.row_count() as u32));
-    answers.score(data)
+    answers.ask(model, data, &Vec::from_iter(0..data.row_count() as u32));
+    answers.score(&data.target)
 }
 
 /// What models said of some rows. In cross-validation, each fold's model adds its own rows.
+///
+/// An entry is a row, or several that share a label and an answer.
 #[derive(Default)]
 pub(crate) struct Answers {
-    rows: Vec<u32>,
-    /// A value, or the index of a class, per row.
+    rows: usize,
+    /// A value, or the index of a class, per entry.
+    labels: Vec<f64>,
     predictions: Vec<f64>,
-    /// For each row in turn, a probability per class of the model.
+    weights: Vec<f64>,
+    /// For each entry in turn, a probability per class of the model.
     shares: Vec<f64>,
     cutoff: Option<Cutoff>,
 }
 
 impl Answers {
     /// Asks `model` about `rows`.
-    pub fn add(&mut self, model: &Model, data: &Dataset, rows: &[u32]) {
-        let totals: Vec<_> =
-            rows.par_iter().map(|&row| model.totals(&data.flat_row(row as usize))).collect();
-        for totals in totals {
-            self.predictions.push(match model.prediction_from(&totals) {
-                Prediction::Class(class) => class as f64,
-                Prediction::Value(value) => value,
-            });
-            self.shares.extend(model.proba_from(&totals));
+    pub fn ask(&mut self, model: &Model, data: &Dataset, rows: &[u32]) {
+        let (predictor, used) = (Predictor::new(model), model.used_features());
+        let slots = model.features.len();
+        let answer = |rows: &[u32]| {
+            let mut flat = vec![0.0; rows.len() * slots];
+            for slot in used.iter().map(|feature| feature.index()) {
+                for (at, &row) in rows.iter().enumerate() {
+                    flat[at * slots + slot] = data.columns[slot].slot(row as usize);
+                }
+            }
+            let answers = predictor.answer(&flat, rows.len());
+            (answers.predictions(), answers.probabilities())
+        };
+        let blocks: Vec<_> = rows.par_chunks(BLOCK_ROWS).map(answer).collect();
+        for (predictions, shares) in blocks {
+            self.predictions.extend(predictions.into_iter().map(as_number));
+            self.shares.extend(shares);
         }
-        self.rows.extend(rows);
+        self.add_rows(data, rows);
+        self.note_cutoff(model);
+    }
+
+    /// Compares the answers with the labels.
+    pub fn score(&self, target: &Target) -> Scores {
+        let detail = if target.is_classification() {
+            ScoreDetail::Classes(classes::score(self, &target.classes))
+        } else {
+            ScoreDetail::Values(values::score(&self.predictions, &self.labels, &self.weights))
+        };
+        Scores { rows: self.rows, weight: self.weights.iter().sum(), detail }
+    }
+
+    fn add_rows(&mut self, data: &Dataset, rows: &[u32]) {
+        self.labels.extend(rows.iter().map(|&row| match &data.labels {
+            Labels::Classes(labels) => f64::from(labels[row as usize]),
+            Labels::Values(labels) => labels[row as usize],
+        }));
+        self.weights.extend(rows.iter().map(|&row| weight_of(data.weights.as_deref(), row)));
+        self.rows += rows.len();
+    }
+
+    fn note_cutoff(&mut self, model: &Model) {
         if let DecisionRule::Cutoff(cutoff) = &model.rule {
             self.cutoff = Some(cutoff.clone());
         }
     }
+}
 
-    /// Compares the answers with the labels in `data`.
-    pub fn score(&self, data: &Dataset) -> Scores {
-        let weights = data
-            .weights
-            .as_deref()
-            .map_or_else(|| vec![1.0; self.rows.len()], |all| self.pick(all));
-        let detail = match &data.labels {
-            Labels::Classes(labels) => {
-                let names = &data.target.classes;
-                ScoreDetail::Classes(classes::score(self, names, &self.pick(labels), &weights))
-            }
-            Labels::Values(labels) => {
-                ScoreDetail::Values(values::score(&self.predictions, &self.pick(labels), &weights))
-            }
-        };
-        Scores { rows: self.rows.len(), weight: weights.iter().sum(), detail }
-    }
-
-    fn pick<T: Copy>(&self, column: &[T]) -> Vec<T> {
-        self.rows.iter().map(|&row| column[row as usize]).collect()
+fn as_number(prediction: Prediction) -> f64 {
+    match prediction {
+        Prediction::Class(class) => class as f64,
+        Prediction::Value(value) => value,
     }
 }
 
