@@ -105,7 +105,7 @@ impl<'a> Nodes<'a> {
         scores: Range<usize>,
         feature_count: usize,
     ) -> Result<Tree, Error> {
-        let numbers: HashMap<i64, usize> =
+        let mut numbers: HashMap<i64, usize> =
             self.ids[rows.clone()].iter().copied().zip(0..).collect();
         if numbers.len() < rows.len() {
             return Err(Error::damaged(format!("tree {index}"), "two nodes have the same id"));
@@ -119,23 +119,37 @@ impl<'a> Nodes<'a> {
                 }
                 return Ok((Sprout::Leaf(values), None));
             }
-            let child = |id: i64| {
-                numbers.get(&id).copied().ok_or_else(|| format!("its child {id} does not exist"))
+            let mut child = |id: i64| {
+                numbers
+                    .remove(&id)
+                    .ok_or_else(|| format!("its child {id} does not exist, or is reached twice"))
             };
-            let children = [child(self.if_true[row])?, child(self.if_false[row])?];
+            let (yes, mut no) = (child(self.if_true[row])?, child(self.if_false[row])?);
+            let mut chain = vec![row];
+            while self.share_a_set(row, rows.start + no) {
+                chain.push(rows.start + no);
+                no = child(self.if_false[rows.start + no])?;
+            }
             let slot = u32::try_from(self.features[row]).unwrap_or(u32::MAX);
-            Ok((self.split(row, tree::feature(slot, feature_count)?, children)?, None))
+            Ok((self.split(&chain, tree::feature(slot, feature_count)?, [yes, no])?, None))
         })?;
         Ok(tree.adding_to(scores.start))
     }
 
+    /// Exporters spell a set of levels as a chain of tests for equality that lead to one child.
+    fn share_a_set(&self, first: usize, next: usize) -> bool {
+        let test = |row: usize| (self.modes[row], self.features[row], self.if_true[row]);
+        self.modes[first] == EQUAL && test(first) == test(next)
+    }
+
+    /// The split made by a `chain` of nodes, of which any may say yes.
     fn split(
         &self,
-        row: usize,
+        chain: &[usize],
         feature: FeatureId,
         [yes, no]: [usize; 2],
     ) -> Result<Sprout<usize>, String> {
-        let (mode, value) = (self.modes[row], self.values[row]);
+        let (mode, value) = (self.modes[chain[0]], self.values[chain[0]]);
         let (at_most, below) = match self.precision {
             Precision::F32 => {
                 (cut::rounds_to_at_most(value as f32), cut::rounds_below(value as f32))
@@ -143,17 +157,16 @@ impl<'a> Nodes<'a> {
             Precision::F64 => (value, (value != f64::NEG_INFINITY).then(|| value.next_down())),
         };
         // Of the tests, NaN passes only inequality.
-        let missing_yes = self.missing_is_true.get(row) == Some(&1) || mode == UNEQUAL;
+        let missing_yes =
+            mode == UNEQUAL || chain.iter().any(|&row| self.missing_is_true.get(row) == Some(&1));
         Ok(match mode {
             "BRANCH_LEQ" => tree::by_cut(feature, Some(at_most), missing_yes, [yes, no]),
             "BRANCH_LT" => tree::by_cut(feature, below, missing_yes, [yes, no]),
             "BRANCH_GT" => tree::by_cut(feature, Some(at_most), !missing_yes, [no, yes]),
             "BRANCH_GTE" => tree::by_cut(feature, below, !missing_yes, [no, yes]),
             EQUAL | UNEQUAL => {
-                let test = tree::by_levels(
-                    [value as u32].into_iter().collect(),
-                    usize::from(mode == UNEQUAL),
-                );
+                let codes = chain.iter().map(|&row| self.values[row] as u32).collect();
+                let test = tree::by_levels(codes, usize::from(mode == UNEQUAL));
                 Sprout::Split(
                     Split { feature, test, missing: usize::from(!missing_yes) },
                     vec![yes, no],
