@@ -7,8 +7,7 @@ const OPENING_BYTES: usize = 1024;
 
 const SAVE_XGBOOST: &str = "call `save_model(\"model.ubj\")` on the model, and give that file";
 const SAVE_LIGHTGBM: &str = "call `save_model(\"model.txt\")` on the booster, and give that file";
-const UNPICKLE: &str = "load it in Python, then use `save_model` for XGBoost, \
-                        `booster_.save_model` for LightGBM, or skl2onnx for scikit-learn";
+const UNPICKLE: &str = "load it in Python, and call `treecast.convert(model).save(\"model.json\")`";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
