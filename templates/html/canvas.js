@@ -1,9 +1,8 @@
 // Draws the visible nodes, and pans and zooms over them.
 //
-// Edges and plain blocks are merged into a few paths, and whole cards exist only for the nodes in
-// view. So the work of a frame does not grow with the tree.
+// From afar, all nodes are merged into a few paths. From near, only the cards and edges in view
+// exist. So the page has few elements, however large the tree.
 
-const MOST_CARDS = 400;
 const LEGIBLE_SCALE = 0.3;
 const COMFORTABLE_SCALE = 0.75;
 const PADDING = 28;
@@ -17,42 +16,39 @@ function svgElement(name, attributes) {
 class Canvas {
   element = document.getElementById("canvas");
   shown = [];
-  // A point of the tree is drawn at `origin + scale × point`.
+  // A point of the tree is drawn at `origin + (scale × x, rise × y)`.
   origin = { x: 0, y: 0 };
   scale = 1;
   #cards = new Map();
   #isDue = false;
+  #bottom = 1;
 
   constructor(tree) {
     this.tree = tree;
     new ResizeObserver(() => this.#schedule()).observe(this.element);
   }
 
+  /** The vertical scale. From afar a wide tree keeps its height, or it would shrink to a line. */
+  get rise() {
+    const filling = (this.element.getBoundingClientRect().height - 2 * PADDING) / this.#bottom;
+    return Math.max(this.scale, Math.min(filling, LEGIBLE_SCALE));
+  }
+
   /** Lays the tree out again, keeping `anchor` where it is on the screen. */
   arrange(anchor) {
     const before = anchor?.x;
     this.shown = layOut(this.tree);
+    this.#bottom = this.#extent(this.shown).bottom;
     if (before !== undefined) this.origin.x += this.scale * (before - anchor.x);
-    this.#drawSkeleton();
+    this.#drawMap();
     this.#schedule();
   }
 
-  /** The scale and origin that bring all of `nodes` into view. */
-  framing(nodes) {
-    let [left, right, bottom] = [Infinity, -Infinity, 0];
-    for (const node of nodes) {
-      left = Math.min(left, node.x - node.width / 2);
-      right = Math.max(right, node.x + node.width / 2);
-      bottom = Math.max(bottom, node.y + this.tree.cardHeight);
-    }
-    const { width, height } = this.element.getBoundingClientRect();
-    const room = (length) => Math.max(length - 2 * PADDING, 1);
-    const scale = Math.min(room(width) / (right - left), room(height) / bottom, 1.2);
-    return { scale, origin: { x: (width - scale * (left + right)) / 2, y: (height - scale * bottom) / 2 - 6 } };
-  }
-
   fit(nodes = this.shown) {
-    Object.assign(this, this.framing(nodes));
+    const { width, height } = this.element.getBoundingClientRect();
+    const { left, right, bottom, scale } = this.#extent(nodes);
+    this.scale = scale;
+    this.origin = { x: (width - scale * (left + right)) / 2, y: (height - this.rise * bottom) / 2 - 6 };
     this.#schedule();
   }
 
@@ -79,19 +75,20 @@ class Canvas {
     const box = this.element.getBoundingClientRect();
     const x = pointer ? pointer.clientX - box.left : box.width / 2;
     const y = pointer ? pointer.clientY - box.top : box.height / 2;
-    const least = Math.min(this.framing(this.shown).scale / 2, this.scale);
-    const change = Math.min(Math.max(this.scale * factor, least), 3) / this.scale;
-    this.scale *= change;
-    this.pan((change - 1) * (this.origin.x - x), (change - 1) * (this.origin.y - y));
+    const least = Math.min(this.#extent(this.shown).scale / 2, this.scale);
+    const { scale, rise, origin } = this;
+    this.scale = Math.min(Math.max(scale * factor, least), 3);
+    this.pan((this.scale / scale - 1) * (origin.x - x), (this.rise / rise - 1) * (origin.y - y));
   }
 
   /** The node under a point of the window, if any. */
   nodeAt({ clientX, clientY }) {
     const box = this.element.getBoundingClientRect();
     const x = (clientX - box.left - this.origin.x) / this.scale;
-    const y = (clientY - box.top - this.origin.y) / this.scale;
-    const height = this.tree.cardHeight + 20;
-    return this.shown.find((node) => Math.abs(node.x - x) <= node.width / 2 && y >= node.y && y <= node.y + height);
+    const y = (clientY - box.top - this.origin.y) / this.rise;
+    const gap = (node) => Math.abs(node.x - x) - node.width / 2;
+    const isHit = (node) => gap(node) * this.scale <= 3 && y >= node.y && y <= node.y + this.tree.cardHeight + 20;
+    return this.shown.filter(isHit).sort((a, b) => gap(a) - gap(b))[0];
   }
 
   /** Rings the last node of `path`, and draws the way there. */
@@ -103,17 +100,34 @@ class Canvas {
     document.getElementById("ring").replaceWith(svgElement("rect", { id: "ring", rx: 11, ...box }));
   }
 
-  #drawSkeleton() {
-    const edges = Map.groupBy(this.shown.slice(1), (node) => `${node.colour} ${node.flow}`);
-    const blocks = Map.groupBy(this.shown, (node) => node.colour);
-    const edgePath = (nodes) => {
-      const d = nodes.map((node) => edgeInto(node, this.tree.spacing)).join("");
-      return svgElement("path", { class: "edge", stroke: nodes[0].colour, "stroke-width": nodes[0].flow, d });
-    };
-    // Inset, so that a block does not show at the round corners of its card.
-    const block = ({ x, y, width }) => `M${x - width / 2 + 3} ${y + 3}h${width - 6}v${this.tree.cardHeight - 6}h${6 - width}z`;
-    const blockPath = (nodes) => svgElement("path", { class: "block", fill: nodes[0].colour, d: nodes.map(block).join("") });
-    document.getElementById("skeleton").replaceChildren(...[...edges.values()].map(edgePath), ...[...blocks.values()].map(blockPath));
+  /** The edges of `nodes`, and the scale that brings them all into view. */
+  #extent(nodes) {
+    let [left, right, bottom] = [Infinity, -Infinity, 0];
+    for (const node of nodes) {
+      left = Math.min(left, node.x - node.width / 2);
+      right = Math.max(right, node.x + node.width / 2);
+      bottom = Math.max(bottom, node.y + this.tree.cardHeight);
+    }
+    const { width, height } = this.element.getBoundingClientRect();
+    const room = (length) => Math.max(length - 2 * PADDING, 1);
+    return { left, right, bottom, scale: Math.min(room(width) / (right - left), room(height) / bottom, 1.2) };
+  }
+
+  /** One path for all of `nodes` that have the same `look`. */
+  #merged(nodes, look, shape) {
+    const groups = Map.groupBy(nodes, (node) => JSON.stringify(look(node)));
+    return [...groups.values()].map((group) => svgElement("path", { ...look(group[0]), d: group.map(shape).join("") }));
+  }
+
+  /** From afar: a block for each node, solid for a leaf, and a line for each edge. */
+  #drawMap() {
+    const { cardHeight, spacing } = this.tree;
+    const block = ({ x, y, width }) => `M${x - width / 2} ${y}h${width}v${cardHeight}h${-width}z`;
+    const line = (node) => `M${node.parent.x} ${node.y - spacing.down}L${node.x} ${node.y}`;
+    document.getElementById("map").replaceChildren(
+      ...this.#merged(this.shown.slice(1), () => ({ class: "line" }), line),
+      ...this.#merged(this.shown, (node) => ({ class: node.split ? "split" : "leaf", color: node.colour }), block),
+    );
   }
 
   #schedule() {
@@ -121,20 +135,29 @@ class Canvas {
     this.#isDue = true;
     requestAnimationFrame(() => {
       this.#isDue = false;
-      const { origin, scale } = this;
-      document.getElementById("world").setAttribute("transform", `translate(${origin.x} ${origin.y}) scale(${scale})`);
-      this.#drawCards();
+      const { origin, scale, rise } = this;
+      document.getElementById("world").setAttribute("transform", `translate(${origin.x} ${origin.y}) scale(${scale} ${rise})`);
+      const isFar = scale < LEGIBLE_SCALE;
+      this.element.classList.toggle("far", isFar);
+      this.#drawNear(isFar ? [] : this.shown);
     });
   }
 
-  #drawCards() {
+  /** The edges and cards of those `nodes` that are in view. */
+  #drawNear(nodes) {
     const { width, height } = this.element.getBoundingClientRect();
     const { origin, scale } = this;
-    const reach = scale * (this.tree.cardHeight + 140);
-    const isNear = (at, length) => at > -reach && at < length + reach;
-    const isInView = (node) => isNear(origin.x + scale * node.x, width) && isNear(origin.y + scale * node.y, height);
-    const wanted = new Set(scale < LEGIBLE_SCALE ? [] : this.shown.filter(isInView).slice(0, MOST_CARDS));
+    const { cardHeight, spacing } = this.tree;
+    const spans = (from, to, start, length) => start + scale * to > 0 && start + scale * from < length;
+    const inLevels = nodes.filter((node) => spans(node.y - spacing.down, node.y + cardHeight + 20, origin.y, height));
+    const spansAcross = (node, other) =>
+      spans(Math.min(node.x, other.x) - node.width / 2, Math.max(node.x, other.x) + node.width / 2, origin.x, width);
 
+    const edges = inLevels.filter((node) => node.parent && spansAcross(node, node.parent));
+    const look = (node) => ({ class: "edge", stroke: node.colour, "stroke-width": node.flow });
+    document.getElementById("edges").replaceChildren(...this.#merged(edges, look, (node) => edgeInto(node, spacing)));
+
+    const wanted = new Set(inLevels.filter((node) => spansAcross(node, node)));
     for (const [node, card] of this.#cards) {
       if (!wanted.has(node)) {
         card.remove();

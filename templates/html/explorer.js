@@ -1,6 +1,7 @@
 // Joins the buttons, keys, pointer and form to the tree.
 
 const ZOOM_STEP = 1.4;
+const LEAST_FIRST_SCALE = 0.65;
 const byId = (id) => document.getElementById(id);
 
 const tree = JSON.parse(byId("tree-data").textContent);
@@ -31,11 +32,13 @@ function select(node) {
   selected = node;
   canvas.highlight(path);
   byId("heading").textContent = node.heading;
-  byId("rule").textContent = node.parent ? node.rule : "all rows";
+  // A later condition on a feature includes the earlier ones.
+  const conditions = new Map(path.slice(1).map((step) => [step.parent.split.slot, step.condition]));
+  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
+  byId("rule").replaceChildren(...[...conditions.values()].filter(Boolean).map(item));
   byId("facts").textContent = node.facts.join("\n");
-  const asked = new Set(path.slice(0, -1).map((above) => above.split.slot));
   for (const field of fields) {
-    field.parentElement.classList.toggle("asked", asked.has(Number(field.dataset.slot)));
+    field.parentElement.classList.toggle("asked", conditions.has(Number(field.dataset.slot)));
   }
 }
 
@@ -58,8 +61,8 @@ const shownDepth = () => canvas.shown.reduce((depth, node) => Math.max(depth, no
 function unfoldWhatFits() {
   let depth = 0;
   do unfoldTo(++depth);
-  while (canvas.scale >= 0.62 && canvas.shown.length < nodes.length);
-  if (canvas.scale < 0.62 && depth > 1) unfoldTo(depth - 1);
+  while (canvas.scale >= LEAST_FIRST_SCALE && canvas.shown.length < nodes.length);
+  if (canvas.scale < LEAST_FIRST_SCALE && depth > 1) unfoldTo(depth - 1);
 }
 
 function walkTo(node) {

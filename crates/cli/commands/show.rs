@@ -89,7 +89,7 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
         let scored = data.filter(|_| pictures.contains(&Picture::Html));
         let scores = scored.map(|data| score(&model, &data));
         let source = args.data.as_deref().filter(|&path| path != "-").and_then(Path::file_name);
-        let source = source.map_or("given rows".into(), OsStr::to_string_lossy);
+        let source = source.map_or("standard input".into(), OsStr::to_string_lossy);
         let evidence = Evidence { scores: scores.as_ref().map(|s| (&*source, s)), sizes: &[] };
         let texts: Vec<_> = pictures.iter().map(|picture| picture.render(view, evidence)).collect();
         outputs.write(&texts)

@@ -94,7 +94,7 @@ fn draw(picture: Picture, data: &Dataset, trained: &Trained) -> String {
     let survey = Survey { stats: Vec::new(), ..survey(model, &model.trees[0], data) };
     let scores = (picture == Picture::Html).then(|| score(model, data));
     let evidence =
-        Evidence { scores: scores.as_ref().map(|scores| ("training rows", scores)), sizes: &[] };
+        Evidence { scores: scores.as_ref().map(|scores| ("training data", scores)), sizes: &[] };
     picture.render(View { survey: Some(&survey), ..View::of(model) }, evidence)
 }
 

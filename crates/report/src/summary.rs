@@ -31,7 +31,7 @@ pub(crate) fn origin(model: &Model) -> String {
     parts.map(|part| quoted_if_needed(part)).collect::<Vec<_>>().join(", ")
 }
 
-/// For an ensemble, a line such as `Tree 3 of 0 to 99, which adds to the score of Gentoo`.
+/// For an ensemble, a line such as `Tree 3 of 100, which adds to the score of Gentoo`.
 pub(crate) fn which_tree(view: View<'_>) -> Option<String> {
     let (model, tree) = (view.model, view.tree());
     let classes = &model.target.classes;
@@ -41,8 +41,8 @@ pub(crate) fn which_tree(view: View<'_>) -> Option<String> {
         Some(class) => format!(", which adds to the score of {}", quoted_if_needed(class)),
         None => String::new(),
     };
-    let last = model.trees.len() - 1;
-    (last > 0).then(|| format!("Tree {} of 0 to {last}{role}", view.tree))
+    let count = model.trees.len();
+    (count > 1).then(|| format!("Tree {} of {count}{role}", view.tree))
 }
 
 /// The size, the origin and which tree is shown, on one line.

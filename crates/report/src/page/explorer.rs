@@ -2,7 +2,7 @@
 
 use askama::Template;
 use serde::Serialize;
-use treecast_model::{Feature, LevelSet, NodeKind, Test, number_text, rule_text};
+use treecast_model::{Condition, Feature, LevelSet, NodeKind, Region, Test, number_text};
 
 use crate::outline::{Entry, Outline};
 use crate::picture::{Card, SPACING, Spacing};
@@ -29,7 +29,8 @@ struct NodeRecord<'a> {
     children: &'a [usize],
     split: Option<SplitRecord<'a>>,
     heading: String,
-    rule: String,
+    /// What is known here of the parent's feature, unless that is nothing.
+    condition: Option<String>,
     facts: Vec<String>,
     width: f64,
     flow: f64,
@@ -62,12 +63,8 @@ pub(super) fn json(
     first_depth: Option<usize>,
 ) -> askama::Result<String> {
     let features = &outline.view.model.features;
-    let mut rules = Vec::new();
-    outline
-        .view
-        .tree()
-        .visit_reachable(features, |_, path| rules.push(rule_text(features, path.conditions())));
-    let nodes = outline.entries.iter().zip(cards).zip(rules).map(|((entry, card), rule)| {
+    let entries = outline.entries.iter().zip(cards).zip(conditions(outline));
+    let nodes = entries.map(|((entry, card), condition)| {
         Ok(NodeRecord {
             children: &entry.children,
             split: split_record(outline, entry),
@@ -75,14 +72,17 @@ pub(super) fn json(
                 Some(leaf) => {
                     format!("Leaf {}: {}", leaf.number, outline.answer_text(entry.answer))
                 }
-                None => format!("Split on {}, above {}", card.title, card.below),
+                None => format!("Split on {}", card.title),
             },
-            rule,
-            facts: outline.facts(entry),
+            condition,
+            facts: (outline.facts(entry).into_iter())
+                .chain(entry.node.split().map(|_| format!("{} below", card.below)))
+                .collect(),
             width: card.width,
             flow: card.flow,
             colour: card.colour,
-            card: card.render()?,
+            // Names are escaped, so these are all around attributes. JSON would escape each.
+            card: card.render()?.replace('"', "'"),
         })
     });
     let explorer = Explorer {
@@ -95,6 +95,20 @@ pub(super) fn json(
     let text = serde_json::to_string(&explorer).map_err(askama::Error::custom)?;
     // Only these two can end a script element early, or keep it from ending.
     Ok(text.replace("</", r"<\/").replace("<!", r"\u003c!"))
+}
+
+/// For each entry of an outline that folds nothing, the merged condition on its parent's feature.
+fn conditions(outline: &Outline<'_>) -> Vec<Option<String>> {
+    let (model, entries) = (outline.view.model, &outline.entries);
+    let mut conditions = Vec::new();
+    outline.view.tree().visit_reachable(&model.features, |_, path| {
+        let split = entries[conditions.len()].parent.and_then(|at| entries[at].node.split());
+        conditions.push(split.and_then(|split| {
+            let (feature, region) = (model.feature(split.feature), path.region(split.feature));
+            (*region != Region::all(feature)).then(|| Condition::new(feature, &region).to_string())
+        }));
+    });
+    conditions
 }
 
 fn reading(feature: &Feature) -> Reading<'_> {

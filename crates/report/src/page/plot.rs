@@ -57,6 +57,8 @@ impl Plot {
     pub fn of_residuals(fits: &[(f64, f64)]) -> Option<Self> {
         let points: Vec<_> = fits.iter().map(|(target, fit)| (*fit, target - fit)).collect();
         let range = extent(points.iter().map(|&(x, _)| x));
+        let margin = (range.high - range.low) / 30.0;
+        let range = Bounds { low: range.low - margin, high: range.high + margin };
         let across = Axis { name: "predicted", range, scale: Scale::Linear, ends: (LEFT, RIGHT) };
         let up = Axis::upwards(
             "actual − predicted",
