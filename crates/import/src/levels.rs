@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use treecast_model::{
-    Codes, Draft, Feature, FeatureId, FeatureKind, LevelSet, NodeId, NodeKind, Split, Sprout, Test,
-    Tree, trim_spaces,
+    Codes, Draft, Feature, FeatureId, FeatureKind, LevelSet, Split, Test, Tree, trim_spaces,
 };
 
 use crate::reading::Reading;
@@ -108,22 +107,13 @@ fn split_by_levels(
     let splits = draft.trees.iter().flat_map(Tree::splits);
     limits::ENTRIES.admit(splits.filter_map(|split| level_counts.get(&split.feature)).sum())?;
     for tree in &mut draft.trees {
-        let rebuilt = Tree::unfold(NodeId::ROOT, |id| {
-            let sprout = match &tree[id].kind {
-                NodeKind::Leaf(leaf) => Sprout::Leaf(leaf.values.clone()),
-                NodeKind::Split(split, children) => {
-                    let test = match level_counts.get(&split.feature) {
-                        Some(&count) => {
-                            as_set(split, &draft.features[split.feature.index()], count)
-                        }
-                        None => split.test.clone(),
-                    };
-                    Sprout::Split(Split { test, ..*split }, children.iter().collect())
-                }
+        *tree = tree::rewrite_splits(tree, |split| {
+            let test = match level_counts.get(&split.feature) {
+                Some(&count) => as_set(split, &draft.features[split.feature.index()], count),
+                None => split.test.clone(),
             };
-            (sprout, tree[id].stats.as_deref().cloned())
+            (Split { test, ..*split }, false)
         });
-        *tree = rebuilt.adding_to(tree.first_score());
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! Reads other libraries' tree models as treecast models.
 //!
-//! [`load`] tells the format by content. Each library's conventions are translated here, once, so
-//! that the result gives that library's raw scores bit for bit. What cannot be reproduced exactly
-//! is refused. No size that a file states is trusted, and nothing recurses over a tree.
+//! [`load`] tells a file's format by content, and [`convert`] also takes scikit-learn's objects.
+//! Each library's conventions are translated here, once, so that the result gives that library's
+//! raw scores bit for bit. What cannot be reproduced exactly is refused. No size that a file states
+//! is trusted, and nothing recurses over a tree.
 
 mod cut;
 mod error;
@@ -12,7 +13,9 @@ mod lightgbm;
 mod limits;
 mod onnx;
 mod overrides;
+pub mod pipeline;
 mod reading;
+pub mod scikit_learn;
 mod tree;
 mod xgboost;
 
@@ -39,25 +42,66 @@ pub fn load(bytes: &[u8]) -> Result<Loaded, Error> {
 
 /// Like [`load`], and supplies what the file lacks.
 pub fn load_with(bytes: &[u8], overrides: &Overrides) -> Result<Loaded, Error> {
-    // Editors on Windows may save text with a byte-order mark.
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut reading = match Format::of(bytes)? {
-        Format::Treecast => {
-            let model = Model::from_json(bytes)?;
-            if *overrides == Overrides::default() {
-                return Ok(Loaded { model, notes: Vec::new() });
-            }
-            overrides.rounds.require_all()?;
-            Reading::new(model.into_draft())
+    convert(Source::File { bytes, sentinel: None }, None, overrides)
+}
+
+/// Where a model's trees come from.
+#[derive(Clone, Debug)]
+pub enum Source<'a> {
+    /// A saved model.
+    File {
+        /// The file's content.
+        bytes: &'a [u8],
+        /// A number that the trees take for missing, and that the file does not record.
+        sentinel: Option<f64>,
+    },
+    /// An estimator in memory.
+    ScikitLearn(scikit_learn::Estimator),
+}
+
+/// Reads a model, and makes it read the raw columns of any `pipeline` that feeds it.
+pub fn convert(
+    source: Source<'_>,
+    pipeline: Option<&pipeline::Pipeline>,
+    overrides: &Overrides,
+) -> Result<Loaded, Error> {
+    let mut reading = match source {
+        Source::File { bytes, sentinel } => {
+            // Editors on Windows may save text with a byte-order mark.
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            let mut reading = match Format::of(bytes)? {
+                Format::Treecast => {
+                    let model = Model::from_json(bytes)?;
+                    if *overrides == Overrides::default()
+                        && pipeline.is_none()
+                        && sentinel.is_none()
+                    {
+                        return Ok(Loaded { model, notes: Vec::new() });
+                    }
+                    overrides.rounds.require_all()?;
+                    Reading::new(model.into_draft())
+                }
+                Format::XgboostJson => xgboost::from_json(bytes, overrides.rounds)?,
+                Format::XgboostUbjson => xgboost::from_ubjson(bytes, overrides.rounds)?,
+                Format::Lightgbm => lightgbm::read(bytes, overrides.rounds)?,
+                Format::Onnx => {
+                    overrides.rounds.require_all()?;
+                    onnx::read(bytes)?
+                }
+            };
+            sentinel
+                .map(|sentinel| overrides::mark_sentinel(&mut reading, sentinel))
+                .transpose()?;
+            reading
         }
-        Format::XgboostJson => xgboost::from_json(bytes, overrides.rounds)?,
-        Format::XgboostUbjson => xgboost::from_ubjson(bytes, overrides.rounds)?,
-        Format::Lightgbm => lightgbm::read(bytes, overrides.rounds)?,
-        Format::Onnx => {
+        Source::ScikitLearn(estimator) => {
             overrides.rounds.require_all()?;
-            onnx::read(bytes)?
+            scikit_learn::read(estimator)?
         }
     };
+    if let Some(pipeline) = pipeline {
+        pipeline.fold_into(&mut reading)?;
+    }
     overrides.apply(&mut reading)?;
     reading.finish()
 }

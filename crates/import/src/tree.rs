@@ -1,6 +1,6 @@
 //! Builds a tree from numbered nodes that refer to each other, as every library stores them.
 
-use treecast_model::{FeatureId, LevelSet, Split, Sprout, Stats, Test, Tree};
+use treecast_model::{FeatureId, LevelSet, NodeId, NodeKind, Split, Sprout, Stats, Test, Tree};
 
 use crate::Error;
 
@@ -46,13 +46,43 @@ pub(crate) fn by_cut(
     missing_left: bool,
     [left, right]: [usize; 2],
 ) -> Sprout<usize> {
+    let (split, is_swapped) = cut_split(feature, cut, missing_left);
+    Sprout::Split(split, if is_swapped { vec![right, left] } else { vec![left, right] })
+}
+
+/// The split for [`by_cut`], and whether its first branch is the right one.
+pub(crate) fn cut_split(feature: FeatureId, cut: Option<f64>, missing_left: bool) -> (Split, bool) {
     // Any threshold sends minus infinity left, so "none left" is said as "all left", mirrored.
-    let (threshold, missing_first, children) = match cut {
-        Some(cut) => (cut, missing_left, vec![left, right]),
-        None => (f64::INFINITY, !missing_left, vec![right, left]),
+    let (test, is_swapped) = (Test::Threshold(cut.unwrap_or(f64::INFINITY)), cut.is_none());
+    (Split { feature, test, missing: usize::from(missing_left == is_swapped) }, is_swapped)
+}
+
+/// The tree with each split replaced by another, whose branches may be in reverse order.
+pub(crate) fn rewrite_splits(
+    tree: &Tree,
+    mut rewrite: impl FnMut(&Split) -> (Split, bool),
+) -> Tree {
+    let rebuilt = Tree::unfold(NodeId::ROOT, |id| {
+        let sprout = match &tree[id].kind {
+            NodeKind::Leaf(leaf) => Sprout::Leaf(leaf.values.clone()),
+            NodeKind::Split(split, children) => match rewrite(split) {
+                (split, false) => Sprout::Split(split, children.iter().collect()),
+                (split, true) => Sprout::Split(split, children.iter().rev().collect()),
+            },
+        };
+        (sprout, tree[id].stats.as_deref().cloned())
+    });
+    rebuilt.adding_to(tree.first_score())
+}
+
+/// The levels in a bitset.
+pub(crate) fn levels_in(words: &[u32]) -> LevelSet {
+    let codes = |(word, first): (&u32, u32)| {
+        let lowest_bits =
+            std::iter::successors(Some(*word), |bits| Some(bits & bits.wrapping_sub(1)));
+        lowest_bits.take_while(|&bits| bits != 0).map(move |bits| first + bits.trailing_zeros())
     };
-    let missing = usize::from(!missing_first);
-    Sprout::Split(Split { feature, test: Test::Threshold(threshold), missing }, children)
+    words.iter().zip((0..u32::MAX).step_by(32)).flat_map(codes).collect()
 }
 
 /// Sends the `listed` levels down `branch`, and all others, unseen ones too, down the other.

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::Link;
 use crate::error::require;
+use crate::{Link, last_double_where};
 
 /// A model's rule for choosing a class, as its author gave it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,22 +118,14 @@ impl DecisionRule {
     }
 }
 
-/// The greatest score at which a cut-off on `class` still gives class 0, found by bisection.
+/// The greatest score at which a cut-off on `class` still gives class 0.
 fn score_cut(link: Link, class: usize, share: f64) -> f64 {
     let gives_second = |score: f64| {
         let mut second = [score];
         link.apply(&mut second);
         if class == 1 { second[0] >= share } else { 1.0 - second[0] < share }
     };
-    // Numbers the doubles in order, so that at most 64 halvings find the exact one.
-    let score_at = |rank: i64| f64::from_bits(rank.unsigned_abs()).copysign(rank as f64);
-    let top = f64::INFINITY.to_bits() as i64;
-    let (mut low, mut high) = (-top, top + 1);
-    while low + 1 < high {
-        let middle = low.midpoint(high);
-        *(if gives_second(score_at(middle)) { &mut high } else { &mut low }) = middle;
-    }
-    score_at(low)
+    last_double_where(|score| !gives_second(score)).unwrap_or(f64::NEG_INFINITY)
 }
 
 #[cfg(test)]

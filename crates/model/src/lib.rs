@@ -6,6 +6,7 @@
 //!
 //! Nothing here recurses over a tree, so depth is bounded by memory alone.
 
+mod bisect;
 mod check;
 mod decision;
 mod error;
@@ -24,6 +25,7 @@ mod split;
 mod survey;
 mod tree;
 
+pub use bisect::last_double_where;
 pub use decision::{Cutoff, Decision, DecisionRule};
 pub use error::Error;
 pub use evaluate::Prediction;

@@ -162,14 +162,6 @@ impl Lists {
 
 /// Unpacks the bitsets that lie between the `boundaries` of `words`.
 fn level_sets(boundaries: &[usize], words: &[u32]) -> Option<Vec<Option<LevelSet>>> {
-    let codes = |(word, first): (&u32, u32)| {
-        let lowest_bits =
-            std::iter::successors(Some(*word), |bits| Some(bits & bits.wrapping_sub(1)));
-        lowest_bits.take_while(|&bits| bits != 0).map(move |bits| first + bits.trailing_zeros())
-    };
-    let sets = boundaries.windows(2).map(|ends| {
-        let bitset = words.get(ends[0]..ends[1])?.iter().zip((0..u32::MAX).step_by(32));
-        Some(Some(bitset.flat_map(codes).collect()))
-    });
-    sets.collect()
+    let set = |ends: &[usize]| Some(Some(tree::levels_in(words.get(ends[0]..ends[1])?)));
+    boundaries.windows(2).map(set).collect()
 }
