@@ -98,7 +98,7 @@ fn draw(picture: Picture, data: &Dataset, trained: &Trained) -> String {
     picture.render(View { survey: Some(&survey), ..View::of(model) }, evidence)
 }
 
-fn summary(data: &Dataset, Trained { model, proven }: &Trained) -> String {
+fn summary(data: &Dataset, Trained { model, proven, .. }: &Trained) -> String {
     let search = match proven {
         Some(true) => "The search finished: no tree within the limits fits these rows better.\n",
         Some(false) => {

@@ -7,11 +7,19 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
 use treecast_model::Cutoff;
-use treecast_trainer::{Algorithm, ClassWeight, Criterion, Limits, Options, Prune, Search};
+use treecast_trainer::{
+    Algorithm, ClassWeight, Criterion, Limits, ModelKind, Options, Prune, Search,
+};
+
+use super::ensemble::EnsembleArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Learner", about = None)]
 pub struct LearningArgs {
+    /// One readable tree, a random forest, or gradient-boosted trees
+    #[arg(long, value_parser = named::<ModelKind>(), default_value_t)]
+    model: ModelKind,
+
     /// cart makes two branches at each split; id3 and c45 make one per level
     #[arg(long, value_parser = named::<Algorithm>(), default_value_t)]
     algorithm: Algorithm,
@@ -39,6 +47,9 @@ pub struct LearningArgs {
 
     #[command(flatten)]
     size: SizeArgs,
+
+    #[command(flatten)]
+    ensemble: EnsembleArgs,
 }
 
 #[derive(clap::Args)]
@@ -71,10 +82,22 @@ struct SizeArgs {
 
 impl LearningArgs {
     pub fn options(self, cutoff: Option<Cutoff>) -> Options {
-        let Self { algorithm, criterion, search, time_limit, class_weight, seed, size } = self;
+        let Self {
+            model,
+            ensemble,
+            algorithm,
+            criterion,
+            search,
+            time_limit,
+            class_weight,
+            seed,
+            size,
+        } = self;
         let SizeArgs { max_depth, max_leaves, min_leaf, min_split, min_gain, prune } = size;
         let limits = Limits { max_depth, max_leaves, min_leaf, min_split, min_gain };
         Options {
+            model,
+            ensemble: ensemble.into(),
             algorithm,
             criterion,
             search,

@@ -5,26 +5,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use treecast_model::{Sprout, Stats, Tree};
 
 use crate::Limits;
-use crate::columns::Columns;
+use crate::columns::{Columns, PerBranch};
+use crate::sapling::{Bud, Sapling};
 use crate::search::{Branch, Candidate, Splitter};
-
-/// A tree that has its shape, and no values yet.
-pub(crate) struct Sapling {
-    /// Arranged so that each node's rows are adjacent.
-    pub rows: Vec<u32>,
-    /// Parents come before their children.
-    pub nodes: Vec<Bud>,
-}
-
-/// A node of a [`Sapling`].
-pub(crate) struct Bud {
-    pub rows: Range<usize>,
-    /// The split, and the first of its adjacent children.
-    pub fork: Option<(Candidate, usize)>,
-}
 
 /// How a tree is to be grown.
 #[derive(Clone, Copy)]
@@ -60,10 +45,10 @@ impl Growth<'_> {
 
 impl<S: Splitter> Grower<'_, S> {
     fn run(&self, mut rows: Vec<u32>) -> Sapling {
-        let mut nodes = vec![Bud { rows: 0..rows.len(), fork: None }];
+        let known = self.splitter.root(&rows, self.growth.threads);
+        let mut nodes = vec![self.bud(0..rows.len(), &known)];
         if self.may_split(rows.len(), 0) {
             let mut spare = vec![0; rows.len()];
-            let known = self.splitter.root(&rows);
             let root = Open { id: 0, depth: 0, rows: &mut rows, spare: &mut spare, known };
             match self.growth.limits.max_leaves {
                 Some(max_leaves) => self.best_first(root, max_leaves, &mut nodes),
@@ -108,7 +93,7 @@ impl<S: Splitter> Grower<'_, S> {
         aside.sort_by_key(|open| Reverse(open.rows.len()));
         let starts: Vec<_> = aside.iter().map(|open| nodes[open.id].rows.clone()).collect();
         let finish = |(open, rows): (Open<S::Node>, Range<usize>)| {
-            let (id, mut nodes) = (open.id, vec![Bud { rows, fork: None }]);
+            let (id, mut nodes) = (open.id, vec![self.bud(rows, &open.known)]);
             self.depth_first(Open { id: 0, ..open }, 0, 1, &mut nodes);
             (id, nodes)
         };
@@ -141,6 +126,10 @@ impl<S: Splitter> Grower<'_, S> {
             }
         }
         aside
+    }
+
+    fn bud(&self, rows: Range<usize>, known: &S::Node) -> Bud {
+        Bud { rows, step: self.splitter.step(known), fork: None }
     }
 
     fn may_split(&self, rows: usize, depth: usize) -> bool {
@@ -179,19 +168,21 @@ impl<S: Splitter> Grower<'_, S> {
             rows: rest.split_off(..size).expect("the sizes add up"),
             open: is_open(size),
         };
-        let branches: Vec<Branch> = sizes.iter().map(branch).collect();
-        let children = self.splitter.descend(known, &branches, threads);
+
+        let children =
+            self.splitter.descend(known, &PerBranch::from_iter(sizes.iter().map(branch)), threads);
         let mut start = nodes[id].rows.start;
         nodes[id].fork = Some((best, nodes.len()));
         for (size, known) in sizes.into_iter().zip(children) {
             let mine = rows.split_off_mut(..size).zip(spare.split_off_mut(..size));
             let (rows, spare) = mine.expect("the sizes add up");
+            let id = nodes.len();
+            nodes.push(self.bud(start..start + size, &known));
             if is_open(size) {
-                fresh.push(Open { id: nodes.len(), depth: depth + 1, rows, spare, known });
+                fresh.push(Open { id, depth: depth + 1, rows, spare, known });
             } else {
                 (self.growth.on_rows)(size, depth + 1..usize::MAX);
             }
-            nodes.push(Bud { rows: start..start + size, fork: None });
             start += size;
         }
     }
@@ -205,32 +196,5 @@ fn graft(nodes: &mut Vec<Bud>, id: usize, subtree: Vec<Bud>) {
             *first += offset;
         }
         if index == 0 { nodes[id] = bud } else { nodes.push(bud) }
-    }
-}
-
-impl Bud {
-    pub fn children(&self) -> Range<usize> {
-        self.fork.as_ref().map_or(0..0, |(best, first)| *first..first + best.split.branch_count())
-    }
-}
-
-impl Sapling {
-    /// Builds the tree, given the statistics of each node and a way to value each leaf.
-    pub fn into_tree(
-        mut self,
-        mut stats: Vec<Stats>,
-        mut values: impl FnMut(&[u32], &Stats) -> Vec<f64>,
-    ) -> Tree {
-        Tree::unfold(0, |id: usize| {
-            let (bud, stats) = (&mut self.nodes[id], std::mem::take(&mut stats[id]));
-            let children = bud.children();
-            match bud.fork.take() {
-                Some((Candidate { split, gain }, _)) => {
-                    let gain = stats.gain.or(Some(gain));
-                    (Sprout::Split(split, children.collect()), Some(Stats { gain, ..stats }))
-                }
-                None => (Sprout::Leaf(values(&self.rows[bud.rows.clone()], &stats)), Some(stats)),
-            }
-        })
     }
 }

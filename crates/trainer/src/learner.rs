@@ -8,8 +8,9 @@ use treecast_data::{Dataset, Labels};
 use treecast_model::{DecisionRule, Draft, Model, Origin, Split, Stats, Tree};
 
 use crate::columns::Columns;
-use crate::grow::{Growth, Sapling};
+use crate::grow::Growth;
 use crate::measure::{Classes, Impurity, Squares};
+use crate::sapling::Sapling;
 use crate::search::{Candidate, Manner, Medians, Splitter, Tallying};
 use crate::summary::Summarizer;
 use crate::{Algorithm, Criterion, Error, Limits, Options, weights};
@@ -56,6 +57,7 @@ impl<'a> Learner<'a> {
         }
         let criterion = options.criterion_for(&data.target)?;
         options.limits.check()?;
+        options.check_kind()?;
         if let Some(cutoff) = &options.cutoff {
             let classes = &data.target.classes;
             let rule = DecisionRule::Cutoff(cutoff.clone());
@@ -69,6 +71,10 @@ impl<'a> Learner<'a> {
     /// The table.
     pub fn data(&self) -> &'a Dataset {
         self.columns.data()
+    }
+
+    pub(crate) fn columns(&self) -> &'a Columns<'a> {
+        self.columns
     }
 
     /// The criterion that was asked for, or the algorithm's own.
@@ -157,6 +163,8 @@ impl<'a> Learner<'a> {
             min_leaf: limits.min_leaf.max(1),
             branch_per_level: self.options.algorithm != Algorithm::Cart,
             gain_ratio: self.criterion == Criterion::GainRatio,
+            binned: false,
+            draw: None,
         }
     }
 
@@ -179,8 +187,17 @@ impl<'a> Learner<'a> {
         weights: Option<&[f64]>,
         manner: Manner,
     ) -> Tree {
-        let sapling = self.splitter(&rows, weights, manner).grow(growth, rows);
-        self.summarizer(weights).tree(sapling)
+        self.summarizer(weights).tree(self.sapling(growth, rows, weights, manner))
+    }
+
+    pub(crate) fn sapling(
+        &self,
+        growth: &Growth,
+        rows: Vec<u32>,
+        weights: Option<&[f64]>,
+        manner: Manner,
+    ) -> Sapling {
+        self.splitter(&rows, weights, manner).grow(growth, rows)
     }
 
     fn splitter<'s>(
@@ -213,7 +230,7 @@ impl<'a> Learner<'a> {
         }
     }
 
-    fn summarizer<'s>(&'s self, weights: Option<&'s [f64]>) -> Summarizer<'s> {
+    pub(crate) fn summarizer<'s>(&'s self, weights: Option<&'s [f64]>) -> Summarizer<'s> {
         Summarizer { data: self.data(), weights, criterion: self.criterion }
     }
 }

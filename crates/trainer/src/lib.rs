@@ -4,13 +4,17 @@
 //! over rows into a loss, a *splitter* finds a node's best split, and *growth* chooses the node.
 
 mod columns;
+mod ensemble;
 mod error;
+mod folds;
 mod gains;
 mod grow;
 mod learner;
 mod measure;
 mod optimal;
 mod options;
+mod random;
+mod sapling;
 mod score;
 mod search;
 mod summary;
@@ -20,6 +24,7 @@ mod train;
 mod weights;
 
 pub use columns::Columns;
+pub use ensemble::{EnsembleOptions, ModelKind};
 pub use error::Error;
 pub use gains::survey_with_gains;
 pub use learner::Learner;

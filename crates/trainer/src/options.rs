@@ -7,11 +7,15 @@ use std::time::Duration;
 use strum::{Display, EnumString, VariantNames};
 use treecast_model::{Cutoff, Target};
 
-use crate::{ClassWeight, Error};
+use crate::{ClassWeight, EnsembleOptions, Error, ModelKind};
 
 /// Everything that training can be told. The default suits most tables.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// A tree, or an ensemble.
+    pub model: ModelKind,
+    /// What only an ensemble can be told.
+    pub ensemble: EnsembleOptions,
     /// How categories are split, and the default criterion.
     pub algorithm: Algorithm,
     /// What a split should lower. The default follows from the algorithm and the task.

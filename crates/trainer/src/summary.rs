@@ -4,7 +4,7 @@ use treecast_data::{Dataset, Labels};
 use treecast_model::{Outcome, Stats, Tree};
 
 use crate::Criterion;
-use crate::grow::Sapling;
+use crate::sapling::Sapling;
 
 /// A row's numeric label and its weight.
 #[derive(Clone, Copy)]
@@ -70,19 +70,14 @@ impl Summarizer<'_> {
             }
             stats[id] = summary;
         }
-        sapling.into_tree(stats, |rows, stats| self.values(rows, stats))
+        sapling.into_tree(stats, |_, rows, stats| self.values(rows, stats))
     }
 
     pub fn stats(self, rows: &[u32]) -> Stats {
         let weight_of = |row: u32| weight_of(self.weights, row);
         let weight = rows.iter().map(|&row| weight_of(row)).sum();
         let outcome = match &self.data.labels {
-            Labels::Classes(labels) => {
-                let mut classes = vec![0.0; self.data.target.classes.len()];
-                rows.iter()
-                    .for_each(|&row| classes[labels[row as usize] as usize] += weight_of(row));
-                Outcome::Classes(classes)
-            }
+            Labels::Classes(labels) => Outcome::Classes(self.class_weights(labels, rows)),
             Labels::Values(labels) => {
                 spread(weight, rows.iter().map(|&row| (weight_of(row), labels[row as usize], 0.0)))
             }
@@ -99,6 +94,25 @@ impl Summarizer<'_> {
             Some(Outcome::Spread { mean, .. }) if self.criterion != Criterion::Mae => vec![*mean],
             _ => vec![self.median(rows).0],
         }
+    }
+
+    /// [`Self::values`], where no statistics are wanted.
+    pub fn leaf(self, rows: &[u32]) -> Vec<f64> {
+        let Labels::Classes(labels) = &self.data.labels else {
+            return self.values(rows, &self.stats(rows));
+        };
+        let mut shares = self.class_weights(labels, rows);
+        let weight: f64 = shares.iter().sum();
+        shares.iter_mut().for_each(|share| *share /= weight);
+        shares
+    }
+
+    fn class_weights(self, labels: &[u32], rows: &[u32]) -> Vec<f64> {
+        let mut classes = vec![0.0; self.data.target.classes.len()];
+        for &row in rows {
+            classes[labels[row as usize] as usize] += weight_of(self.weights, row);
+        }
+        classes
     }
 
     fn merge(self, rows: &[u32], parts: &[Stats]) -> Stats {

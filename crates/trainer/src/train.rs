@@ -1,10 +1,10 @@
 //! From a table and options to a model.
 
 use treecast_data::Dataset;
-use treecast_model::Model;
+use treecast_model::{Model, Scores};
 
 use crate::optimal::Optimal;
-use crate::{Columns, Error, Learner, Options, Search};
+use crate::{Columns, Error, Learner, ModelKind, Options, Search, ensemble};
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,16 @@ pub struct Trained {
     pub model: Model,
     /// After an optimal search, whether it ran to its end.
     pub proven: Option<bool>,
+    /// After validation, the scores on rows that neither growth nor tuning saw.
+    pub held_out: Option<Scores>,
+    /// Sentences on what training decided.
+    pub remarks: Vec<String>,
+}
+
+impl Trained {
+    pub(crate) fn new(model: Model) -> Self {
+        Self { model, proven: None, held_out: None, remarks: Vec::new() }
+    }
 }
 
 /// Learns a model of `data`. The same data and options give the same model on any number of
@@ -33,6 +43,14 @@ pub fn train(data: &Dataset, options: &Options, observer: Observer) -> Result<Tr
     observer(Progress { stage: "binning", done: 0.0 });
     let columns = Columns::new(data);
     let learner = Learner::new(&columns, options)?;
+    // Work that is shared out from inside the pool need not wake the caller each time it ends.
+    match options.model {
+        ModelKind::Tree => {}
+        ModelKind::Forest => {
+            return rayon::scope(|_| ensemble::forest(&learner, options, observer));
+        }
+        ModelKind::Boost => return rayon::scope(|_| ensemble::boost(&learner, options, observer)),
+    }
     let is_optimal = options.search == Search::Optimal;
     let optimal = is_optimal.then(|| Optimal::new(&learner, options)).transpose()?;
     let rows: Vec<u32> = (0..data.row_count() as u32).collect();
@@ -41,5 +59,8 @@ pub fn train(data: &Dataset, options: &Options, observer: Observer) -> Result<Tr
     if let Some(optimal) = &optimal {
         tree = optimal.tree(rows, &tree, &|done| observer(Progress { stage: "searching", done }));
     }
-    Ok(Trained { model: learner.model(tree)?, proven: optimal.as_ref().map(Optimal::proven) })
+    Ok(Trained {
+        proven: optimal.as_ref().map(Optimal::proven),
+        ..Trained::new(learner.model(tree)?)
+    })
 }

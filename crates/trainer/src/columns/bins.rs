@@ -1,8 +1,11 @@
 //! Cuts a column of numbers into ranges that hold about equally many rows.
 
+use std::sync::OnceLock;
+
 use treecast_model::Bounds;
 
 use super::{BYTE_BINS, MISSING_BIN};
+use crate::threshold;
 
 /// Gives each bin over a hundred sampled values.
 const SAMPLE_SIZE: usize = 1 << 15;
@@ -13,6 +16,8 @@ const LANES: usize = 8;
 pub(crate) struct NumberBins {
     ranges: Vec<Bounds>,
     any_mixed: bool,
+    /// The threshold after each bin from 1, worked out when one is first needed.
+    thresholds: OnceLock<Vec<f64>>,
 }
 
 impl NumberBins {
@@ -43,7 +48,8 @@ impl NumberBins {
         // Every limit is a value of the column, so only the bin above them all can be empty.
         let filled = ranges[1..].iter().take_while(|range| range.low <= range.high).count();
         let any_mixed = ranges.iter().any(|range| range.low < range.high);
-        (Self { ranges: ranges[..=filled].to_vec(), any_mixed }, bytes)
+        let ranges = ranges[..=filled].to_vec();
+        (Self { ranges, any_mixed, thresholds: OnceLock::new() }, bytes)
     }
 
     /// The number of bins, the missing one included.
@@ -63,6 +69,12 @@ impl NumberBins {
 
     pub fn any_mixed(&self) -> bool {
         self.any_mixed
+    }
+
+    /// The threshold between `bin` and the next.
+    pub fn threshold_after(&self, bin: usize) -> f64 {
+        let between = |pair: &[Bounds]| threshold::between(pair[0].high, pair[1].low);
+        self.thresholds.get_or_init(|| self.ranges[1..].windows(2).map(between).collect())[bin - 1]
     }
 
     /// The last bin with a value of at most `threshold`, or the missing bin if there is none.

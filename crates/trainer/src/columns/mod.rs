@@ -7,16 +7,21 @@ mod bins;
 mod partition;
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 use treecast_data::{Column, Dataset};
 use treecast_model::FeatureId;
 
 pub(crate) use bins::NumberBins;
+pub(crate) use partition::divide;
 
 /// The bin of a missing value, in every column.
 pub(crate) const MISSING_BIN: usize = 0;
 /// The bins that a byte can name, the missing one included.
 pub(crate) const BYTE_BINS: usize = 256;
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// An item for each branch of a split. Two, as most splits have, need no allocation.
+pub(crate) type PerBranch<T> = SmallVec<[T; 2]>;
 
 /// A table prepared once for any number of trees, on any subsets of its rows.
 pub struct Columns<'a> {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use treecast_model::{Split, Test};
 
-use super::{BYTE_BINS, Columns, MISSING_BIN, Values, level_bin};
+use super::{BYTE_BINS, Columns, MISSING_BIN, PerBranch, Values, level_bin};
 
 /// Fewer rows than this are moved before a second thread would wake.
 const SHARED_ROWS: usize = 1 << 15;
@@ -17,7 +17,7 @@ impl Columns<'_> {
         rows: &mut [u32],
         spare: &mut [u32],
         threads: usize,
-    ) -> Vec<usize> {
+    ) -> PerBranch<usize> {
         let column = self.of(split.feature);
         let bytes = self.bytes(column, rows.len());
         let left = match (&split.test, &column.values, bytes) {
@@ -51,8 +51,17 @@ impl Columns<'_> {
             }
             _ => panic!("the split does not suit its feature"),
         };
-        vec![left, rows.len() - left]
+        [left, rows.len() - left].into()
     }
+}
+
+/// The rows that stay, and those that do not, each in their order.
+pub(crate) fn divide(mut rows: Vec<u32>, leaves: impl Fn(u32) -> bool) -> (Vec<u32>, Vec<u32>) {
+    let mut gone = vec![0; rows.len()];
+    let staying = sift(&mut rows, &mut gone, leaves);
+    gone.truncate(rows.len() - staying);
+    rows.truncate(staying);
+    (rows, gone)
 }
 
 /// Returns the number of rows that go left.
@@ -102,8 +111,8 @@ fn in_many(
     spare: &mut [u32],
     count: usize,
     branch: impl Fn(u32) -> usize,
-) -> Vec<usize> {
-    let mut sizes = vec![0; count];
+) -> PerBranch<usize> {
+    let mut sizes = PerBranch::from_elem(0, count);
     rows.iter().for_each(|&row| sizes[branch(row)] += 1);
     let starts = sizes.iter().scan(0, |start, size| Some(std::mem::replace(start, *start + size)));
     let mut next: Vec<usize> = starts.collect();

@@ -1,10 +1,12 @@
 //! The impurity of a mix of classes.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
 
-use super::{Measure, Scale, Tally, gray_steps};
+use super::mass::Scale;
+use super::{Measure, Tally, gray_steps};
 
 /// Which impurity.
 #[derive(Clone, Copy)]
@@ -69,18 +71,18 @@ impl<T: Tally> Measure for Classes<'_, T> {
     }
 
     #[inline]
-    fn add(tally: &mut [i64], (lane, mass): (u32, i64)) {
-        tally[lane as usize] += mass;
+    fn add_shared(tally: &[Cell<i64>], (lane, mass): (u32, i64)) {
+        tally[lane as usize].update(|sum| sum + mass);
     }
 
     #[inline]
-    fn scale(&self) -> Scale {
-        self.scale
+    fn rows(&self, tally: &[i64]) -> usize {
+        self.scale.rows(mass(tally))
     }
 
     #[inline]
-    fn mass(&self, tally: &[i64]) -> i64 {
-        tally.iter().sum()
+    fn weight(&self, tally: &[i64]) -> f64 {
+        self.scale.units(mass(tally)) as f64
     }
 
     #[inline(always)]
@@ -89,7 +91,7 @@ impl<T: Tally> Measure for Classes<'_, T> {
         /// other ranking; the first of them would peel off one row at a time.
         const TIE_BREAK: f64 = 1.0 / (1u64 << 32) as f64;
         let classes = || tally.iter().map(|&mass| self.scale.units(mass));
-        let total = self.scale.units(self.mass(tally));
+        let total = self.scale.units(mass(tally));
         let gini = || {
             let pairs = match *tally {
                 [a, b] => 2.0 * self.scale.units(a) as f64 * self.scale.units(b) as f64,
@@ -135,7 +137,7 @@ impl<T: Tally> Measure for Classes<'_, T> {
 
     fn refit(&self, total: &[i64], rows: &[u32]) -> Option<Self> {
         let wide = T::WIDTH.is_none() && class_count(total) * 2 <= self.width;
-        (wide || self.scale.is_coarse(self.mass(total)))
+        (wide || self.scale.is_coarse(mass(total)))
             .then(|| Self::new(self.impurity, self.labels, self.lanes.len(), self.weights, rows))
     }
 
@@ -151,6 +153,11 @@ impl<T: Tally> Measure for Classes<'_, T> {
     fn share(&self, tally: &[i64], axis: usize) -> f64 {
         self.scale.units(tally[axis]) as f64 / self.weight(tally)
     }
+}
+
+#[inline]
+fn mass(tally: &[i64]) -> i64 {
+    tally.iter().sum()
 }
 
 fn class_count(tally: &[i64]) -> usize {

@@ -5,7 +5,7 @@ pub(super) const SUM_BITS: u32 = 62;
 
 /// How a mass is read: its low bits count rows, and the rest are their weight in whole units.
 #[derive(Clone, Copy)]
-pub(crate) struct Scale {
+pub(super) struct Scale {
     count_bits: u32,
     units_per_weight: f64,
     /// Whether every weight is a whole number of units.
@@ -28,7 +28,7 @@ impl Scale {
     }
 
     /// The finest scale on which this many rows can weigh `total`.
-    pub fn fine(rows: usize, total: f64) -> Self {
+    fn fine(rows: usize, total: f64) -> Self {
         let Self { count_bits, .. } = Self::whole(rows);
         let units_per_weight = factor_to_fill(total, SUM_BITS - count_bits);
         Self { count_bits, units_per_weight, exact: false }
@@ -36,7 +36,7 @@ impl Scale {
 
     /// A row's weight in units: at least one, so that no row vanishes.
     #[inline]
-    pub fn units_of(self, weight: f64) -> i64 {
+    fn units_of(self, weight: f64) -> i64 {
         ((weight * self.units_per_weight + 0.5) as i64).max(1)
     }
 

@@ -5,10 +5,15 @@
 
 mod classes;
 mod mass;
+mod newton;
 mod squares;
 
+use std::cell::Cell;
+
+use treecast_model::FeatureId;
+
 pub(crate) use classes::{Classes, Impurity};
-pub(crate) use mass::Scale;
+pub(crate) use newton::{Direction, Newton, Restraints, Slope, SlopeSums};
 pub(crate) use squares::Squares;
 
 /// The sums over a set of rows, one per lane.
@@ -70,15 +75,22 @@ pub(crate) trait Measure: Clone + Send + Sync {
 
     fn amount(&self, row: u32) -> Self::Amount;
 
-    fn add(tally: &mut [i64], amount: Self::Amount);
+    /// Takes cells, so that the tallies of several columns can be in view at once.
+    fn add_shared(tally: &[Cell<i64>], amount: Self::Amount);
 
-    /// How [`Self::mass`] is read.
-    fn scale(&self) -> Scale;
+    #[inline]
+    fn add(tally: &mut [i64], amount: Self::Amount) {
+        Self::add_shared(Cell::from_mut(tally).as_slice_of_cells(), amount);
+    }
 
-    /// The number of rows and their weight, in one word.
-    fn mass(&self, tally: &[i64]) -> i64;
+    /// The number of rows in a tally. A measure that does not count them gives 1 for any number.
+    fn rows(&self, tally: &[i64]) -> usize;
 
-    /// In the measure's own unit, and zero for no rows. Adding a row never lowers it.
+    /// In the measure's own unit.
+    fn weight(&self, tally: &[i64]) -> f64;
+
+    /// In the measure's own unit, and zero for no rows. A search for exact thresholds also needs
+    /// that adding a row never lowers it.
     fn loss(&self, tally: &[i64]) -> f64;
 
     /// Turns a difference of losses into the unit of the data.
@@ -86,13 +98,33 @@ pub(crate) trait Measure: Clone + Send + Sync {
 
     /// A lower bound on the loss of every split that divides the rows of `cell` between `left` and
     /// `right`.
-    fn floor(&self, left: &Self::Tally, cell: &[i64], right: &Self::Tally) -> f64;
+    fn floor(&self, _left: &Self::Tally, _cell: &[i64], _right: &Self::Tally) -> f64 {
+        f64::NEG_INFINITY
+    }
+
+    /// Whether a split on `feature` may part the rows like this.
+    #[inline]
+    fn admits(&self, _feature: FeatureId, _left: &[i64], _right: &[i64]) -> bool {
+        true
+    }
+
+    /// What giving one level a leaf of its own gains by chance, at a node of this loss and size.
+    fn noise(&self, loss: f64, rows: usize) -> f64 {
+        loss / (rows - 1) as f64
+    }
+
+    /// What a leaf should add to its rows' scores, if the measure is one of boosting.
+    fn step(&self, _tally: &[i64]) -> f64 {
+        0.0
+    }
 
     /// Whether no split of `rows` can help, because they share one label.
     fn is_pure(&self, total: &[i64], rows: &[u32]) -> bool;
 
     /// A measure that suits `rows` better, if this one has become too coarse or wide for them.
-    fn refit(&self, total: &[i64], rows: &[u32]) -> Option<Self>;
+    fn refit(&self, _total: &[i64], _rows: &[u32]) -> Option<Self> {
+        None
+    }
 
     /// The lanes by whose [`Self::share`] levels are worth sorting. If there is only one, a cut of
     /// its order is the best of all sets of levels.
@@ -101,10 +133,7 @@ pub(crate) trait Measure: Clone + Send + Sync {
     }
 
     /// A lane's sum for each unit of weight.
-    #[inline]
-    fn share(&self, tally: &[i64], axis: usize) -> f64 {
-        tally[axis] as f64 / self.weight(tally)
-    }
+    fn share(&self, tally: &[i64], axis: usize) -> f64;
 
     fn zero(&self) -> Self::Tally {
         Self::Tally::zero(self.width())
@@ -114,16 +143,6 @@ pub(crate) trait Measure: Clone + Send + Sync {
         let mut total = self.zero();
         rows.iter().for_each(|&row| Self::add(total.as_mut(), self.amount(row)));
         total
-    }
-
-    #[inline]
-    fn rows(&self, tally: &[i64]) -> usize {
-        self.scale().rows(self.mass(tally))
-    }
-
-    #[inline]
-    fn weight(&self, tally: &[i64]) -> f64 {
-        self.scale().units(self.mass(tally)) as f64
     }
 
     /// The tally at `index` in a list of them.
@@ -136,6 +155,12 @@ pub(crate) trait Measure: Clone + Send + Sync {
     fn cell_mut<'c>(&self, cells: &'c mut [i64], index: usize) -> &'c mut [i64] {
         &mut cells[index * self.width()..][..self.width()]
     }
+}
+
+/// Adds a lane to each cell, which is one vector addition for every two.
+#[inline]
+fn add_lanes<const N: usize>(tally: &[Cell<i64>], amount: [i64; N]) {
+    tally[..N].iter().zip(amount).for_each(|(lane, amount)| lane.set(lane.get() + amount));
 }
 
 /// Visits every subset of `count` items from the empty one, changing one item at each step. Yields

@@ -1,7 +1,9 @@
 //! The squared error around a mean.
 
-use super::mass::{SUM_BITS, factor_to_fill};
-use super::{Measure, Scale, Tally};
+use std::cell::Cell;
+
+use super::mass::{SUM_BITS, Scale, factor_to_fill};
+use super::{Measure, Tally, add_lanes};
 
 /// The lanes hold the mass, the sum of the deviations from a centre, and the sum of their squares.
 #[derive(Clone)]
@@ -52,18 +54,23 @@ impl Measure for Squares<'_> {
     }
 
     #[inline]
-    fn add(tally: &mut [i64], amount: [i64; 3]) {
-        tally.iter_mut().zip(amount).for_each(|(lane, amount)| *lane += amount);
+    fn add_shared(tally: &[Cell<i64>], amount: [i64; 3]) {
+        add_lanes(tally, amount);
     }
 
     #[inline]
-    fn scale(&self) -> Scale {
-        self.scale
+    fn rows(&self, tally: &[i64]) -> usize {
+        self.scale.rows(tally[0])
     }
 
     #[inline]
-    fn mass(&self, tally: &[i64]) -> i64 {
-        tally[0]
+    fn weight(&self, tally: &[i64]) -> f64 {
+        self.scale.units(tally[0]) as f64
+    }
+
+    #[inline]
+    fn share(&self, tally: &[i64], axis: usize) -> f64 {
+        tally[axis] as f64 / self.weight(tally)
     }
 
     #[inline]

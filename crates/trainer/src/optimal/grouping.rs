@@ -4,7 +4,7 @@ use treecast_data::Column;
 use treecast_model::{FeatureId, NodeId, NodeKind, Split, Test, Tree};
 
 use crate::columns::level_bin;
-use crate::grow::{Bud, Sapling};
+use crate::sapling::{Bud, Sapling};
 use crate::search::{heaviest, level_split};
 use crate::summary::weight_of;
 use crate::{Candidate, Learner, threshold};
@@ -54,7 +54,7 @@ impl Grouping {
     /// The tree, with its splits placed as growth places them.
     pub fn sapling(&self, learner: &Learner) -> Sapling {
         let rows = self.leaves().concat();
-        let mut nodes = vec![Bud { rows: 0..rows.len(), fork: None }];
+        let mut nodes = vec![Bud { rows: 0..rows.len(), step: 0.0, fork: None }];
         let mut pending = vec![(0, self)];
         while let Some((id, grouping)) = pending.pop() {
             let Self::Fork(feature, sides) = grouping else { continue };
@@ -65,7 +65,7 @@ impl Grouping {
             nodes[id].fork = Some((Candidate { split, gain: 0.0 }, nodes.len()));
             for side in branches {
                 pending.push((nodes.len(), &sides[side]));
-                nodes.push(Bud { rows: ranges[side].clone(), fork: None });
+                nodes.push(Bud { rows: ranges[side].clone(), step: 0.0, fork: None });
             }
         }
         Sapling { rows, nodes }

@@ -62,6 +62,14 @@ impl Answers {
         self.note_cutoff(model);
     }
 
+    /// Records the answer that `model` gives from these sums of leaves.
+    pub fn tell(&mut self, model: &Model, data: &Dataset, row: u32, totals: &[f64]) {
+        self.predictions.push(as_number(model.prediction_from(totals)));
+        self.shares.extend(model.proba_from(totals));
+        self.add_rows(data, &[row]);
+        self.note_cutoff(model);
+    }
+
     /// Compares the answers with the labels.
     pub fn score(&self, target: &Target) -> Scores {
         let detail = if target.is_classification() {

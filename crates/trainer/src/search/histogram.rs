@@ -1,18 +1,20 @@
 //! The tallies of every bin of every column, made in one pass over a node's rows.
 
+use std::cell::Cell;
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::SHARED_WORK;
-use crate::columns::Columns;
-use crate::measure::Measure;
+use crate::columns::{BYTE_BINS, CACHE_LINE, Columns};
+use crate::measure::{Measure, Tally};
 
 /// Columns tallied together. Their cells fit the first-level cache, and while one addition waits
 /// for an earlier one to the same cell, the others proceed.
 const GROUP: usize = 8;
 /// Rows whose bytes and amounts stay in the second-level cache while each group passes over them.
-const BLOCK_ROWS: usize = 2048;
+const BLOCK_ROWS: usize = 1024;
 
 /// Cells in the order of [`Columns::first_bins`].
 pub(crate) struct Histogram {
@@ -52,6 +54,14 @@ impl Histogram {
         self.cells.iter_mut().zip(&part.cells).for_each(|(lane, other)| *lane -= other);
     }
 
+    /// The tally of all its rows. There must be a column.
+    pub fn total<M: Measure>(&self, columns: &Columns, measure: &M) -> M::Tally {
+        let mut total = measure.zero();
+        let cells = self.column(columns, measure.width(), 0);
+        cells.chunks_exact(measure.width()).for_each(|cell| total.add(cell));
+        total
+    }
+
     /// The cells of the column whose byte is at `place`.
     pub fn column(&self, columns: &Columns, width: usize, place: usize) -> &[i64] {
         let first_bins = columns.first_bins();
@@ -67,13 +77,24 @@ fn tally<M: Measure>(
 ) -> Vec<i64> {
     let first_bins = columns.first_bins();
     let lane = |place: usize| (first_bins[place] - first_bins[places.start]) * measure.width();
-    let mut cells = vec![0; lane(places.end)];
+    // The excess lets every column be indexed by any byte.
+    let mut cells = vec![0; lane(places.end) + BYTE_BINS * measure.width()];
+    let (bytes, length) = (columns.by_row(), columns.row_length());
     let mut amounts = Vec::with_capacity(rows.len().min(BLOCK_ROWS));
     let group_count = places.len().div_ceil(GROUP);
     let group_start = |group: usize| places.start + places.len() * group / group_count;
     for rows in rows.chunks(BLOCK_ROWS) {
         amounts.clear();
-        amounts.extend(rows.iter().map(|&row| measure.amount(row)));
+        amounts.extend(rows.iter().map(|&row| {
+            // A deep node's rows are scattered. Waiting for each in turn takes four times as long.
+            let (mut byte, last) = (places.start, places.end - 1);
+            while byte < last {
+                prefetch_index(bytes, row as usize * length + byte);
+                byte += CACHE_LINE;
+            }
+            prefetch_index(bytes, row as usize * length + last);
+            measure.amount(row)
+        }));
         for group in 0..group_count {
             let (start, end) = (group_start(group), group_start(group + 1));
             let add = match end - start {
@@ -86,9 +107,10 @@ fn tally<M: Measure>(
                 7 => add_rows::<M, 7>,
                 _ => add_rows::<M, GROUP>,
             };
-            add(columns, measure, start, rows, &amounts, &mut cells[lane(start)..lane(end)]);
+            add(columns, measure, start, rows, &amounts, &mut cells[lane(start)..]);
         }
     }
+    cells.truncate(lane(places.end));
     cells
 }
 
@@ -103,11 +125,16 @@ fn add_rows<M: Measure, const N: usize>(
 ) {
     let (bytes, length) = (&columns.by_row()[place..], columns.row_length());
     let first_bins = &columns.first_bins()[place..];
-    let starts: [usize; N] = std::array::from_fn(|column| first_bins[column] - first_bins[0]);
+    let (cells, width) = (Cell::from_mut(cells).as_slice_of_cells(), measure.width());
+    let windows: [&[Cell<i64>]; N] = std::array::from_fn(|column| {
+        &cells[(first_bins[column] - first_bins[0]) * width..][..BYTE_BINS * width]
+    });
     for (&row, &amount) in rows.iter().zip(amounts) {
         let bins = &bytes[row as usize * length..][..N];
-        for (start, &bin) in starts.iter().zip(bins) {
-            M::add(measure.cell_mut(cells, start + usize::from(bin)), amount);
+        for (window, &bin) in windows.iter().zip(bins) {
+            // Cutting it again shows the compiler its length, and so that any byte is in bounds.
+            let window = &window[..BYTE_BINS * width];
+            M::add_shared(&window[usize::from(bin) * width..][..width], amount);
         }
     }
 }

@@ -6,7 +6,7 @@ use treecast_model::{Split, Test};
 use super::cut::{chance_share, first_level, has_many_levels, heaviest, level_split};
 use super::numbers::sort_key;
 use super::{Branch, Candidate, SHARED_WORK, Splitter};
-use crate::columns::{Binned, Columns, Values, level_bin};
+use crate::columns::{Binned, Columns, PerBranch, Values, level_bin};
 use crate::summary::{Point, median};
 use crate::threshold;
 
@@ -192,7 +192,7 @@ impl Splitter for Medians<'_> {
     type Node = ();
     type Workspace = ();
 
-    fn root(&self, _: &[u32]) {}
+    fn root(&self, _: &[u32], _: usize) {}
 
     fn best(
         &self,
@@ -211,7 +211,7 @@ impl Splitter for Medians<'_> {
         scored.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
-    fn descend(&self, (): (), branches: &[Branch], _: usize) -> Vec<()> {
-        vec![(); branches.len()]
+    fn descend(&self, (): (), branches: &[Branch], _: usize) -> PerBranch<()> {
+        PerBranch::from_elem((), branches.len())
     }
 }

@@ -15,7 +15,10 @@ mod tallying;
 
 use treecast_model::Split;
 
+use crate::columns::PerBranch;
+use crate::random::Random;
 pub(crate) use cut::{heaviest, level_split};
+
 pub(crate) use medians::Medians;
 pub(crate) use tallying::Tallying;
 
@@ -38,6 +41,20 @@ pub(crate) struct Manner {
     pub min_leaf: usize,
     pub branch_per_level: bool,
     pub gain_ratio: bool,
+    /// Thresholds lie only between bins. That is quicker, and leaves an ensemble few enough of
+    /// them on each feature that compiled code can rank a value in a byte.
+    pub binned: bool,
+    /// Without it, every node tries every column.
+    pub draw: Option<Draw>,
+}
+
+/// Makes each node try only some columns, chosen at random. If none of them has a split, it draws
+/// again from the others.
+#[derive(Clone, Copy)]
+pub(crate) struct Draw {
+    /// At least 1.
+    pub count: usize,
+    pub random: Random,
 }
 
 /// The rows that took one branch of a split.
@@ -55,7 +72,7 @@ pub(crate) trait Splitter: Sync {
     /// Space that one thread uses for node after node.
     type Workspace: Default;
 
-    fn root(&self, rows: &[u32]) -> Self::Node;
+    fn root(&self, rows: &[u32], threads: usize) -> Self::Node;
 
     /// The best split of a node, unless it is pure or has none.
     fn best(
@@ -71,7 +88,17 @@ pub(crate) trait Splitter: Sync {
     fn best_of_each(&self, rows: &[u32], threads: usize) -> Vec<Candidate>;
 
     /// The children of a node that took its best split.
-    fn descend(&self, node: Self::Node, branches: &[Branch], threads: usize) -> Vec<Self::Node>;
+    fn descend(
+        &self,
+        node: Self::Node,
+        branches: &[Branch],
+        threads: usize,
+    ) -> PerBranch<Self::Node>;
+
+    /// What the node would add to its rows' scores as a leaf, in boosting.
+    fn step(&self, _node: &Self::Node) -> f64 {
+        0.0
+    }
 
     /// Lets a node of this many rows give up memory while it waits with others.
     fn set_aside(&self, _node: &mut Self::Node, _rows: usize, _waiting: usize) {}

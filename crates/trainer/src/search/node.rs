@@ -12,7 +12,7 @@ use super::numbers::{Inquiry, Thresholds};
 use super::sweep::Judge;
 use super::table::{Bins, Table};
 use super::{Candidate, Manner, SHARED_WORK};
-use crate::columns::{Columns, Values, level_bin};
+use crate::columns::{Columns, PerBranch, Values, level_bin};
 use crate::measure::{Measure, Tally};
 
 /// Far above what rounding can do to a loss, as a share of the node's.
@@ -105,7 +105,7 @@ impl<'a, M: Measure> NodeSearch<'a, M> {
     }
 
     /// The split that `cut` stands for, and the tally of each branch.
-    pub fn finish(&self, cut: Cut<M::Tally>) -> (Candidate, Vec<M::Tally>) {
+    pub fn finish(&self, cut: Cut<M::Tally>) -> (Candidate, PerBranch<M::Tally>) {
         let tallies = self.tallies(&cut);
         let heaviest = heaviest(tallies.iter().map(|tally| self.measure.weight(tally.as_ref())));
         let split = match (cut.shape, self.thresholds(cut.entrant)) {
@@ -119,10 +119,10 @@ impl<'a, M: Measure> NodeSearch<'a, M> {
         (Candidate { split, gain }, tallies)
     }
 
-    fn tallies(&self, cut: &Cut<M::Tally>) -> Vec<M::Tally> {
+    fn tallies(&self, cut: &Cut<M::Tally>) -> PerBranch<M::Tally> {
         match &cut.shape {
-            Shape::Threshold(_, left) => vec![left.clone(), self.total.minus(left.as_ref())],
-            Shape::Levels(_, tallies) => tallies.clone(),
+            Shape::Threshold(_, left) => [left.clone(), self.total.minus(left.as_ref())].into(),
+            Shape::Levels(_, tallies) => tallies.iter().cloned().collect(),
         }
     }
 
@@ -187,7 +187,7 @@ impl<'a, M: Measure> NodeSearch<'a, M> {
         if has_many_levels(levels, self.columns.data().row_count()) {
             let cells = bins.occupied.iter().map(|&bin| measure.cell(bins.cells, bin as usize));
             let apart = self.loss - cells.map(|cell| measure.loss(cell)).sum::<f64>();
-            let noise = self.loss / (self.rows.len() - 1) as f64;
+            let noise = measure.noise(self.loss, self.rows.len());
             let gain = (self.loss - grouping.loss).max(0.0);
             handicap = gain * chance_share(bins.occupied.len(), noise, apart);
         }
@@ -213,7 +213,7 @@ impl<'a, M: Measure> NodeSearch<'a, M> {
             bins,
             bytes: self.columns.bytes(column, self.rows.len())?,
             rows: self.rows,
-            margin: Some(self.loss * MARGIN),
+            margin: (!self.manner.binned).then_some(self.loss * MARGIN),
         })
     }
 }

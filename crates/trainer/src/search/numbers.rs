@@ -137,6 +137,9 @@ impl<M: Measure> Thresholds<'_, M> {
     /// The split at `place`.
     pub fn split(&self, place: Place, heaviest: usize) -> Split {
         let threshold = place.next_bin.map_or(f64::INFINITY, |next_bin| {
+            if self.margin.is_none() {
+                return self.bins.threshold_after(place.last_bin.midpoint(next_bin - 1));
+            }
             let Bounds { low, high } = self.gap(place, next_bin);
             threshold::between(low, high)
         });

@@ -43,6 +43,7 @@ impl<M: Measure> Judge<'_, M> {
     fn allows(&self, left: &M::Tally, right: &M::Tally) -> bool {
         let (left, right) = (left.as_ref(), right.as_ref());
         self.measure.rows(left).min(self.measure.rows(right)) >= self.min_leaf
+            && self.measure.admits(self.feature, left, right)
     }
 
     /// Moves the cells in `order` one by one to the left, which begins as `start`.

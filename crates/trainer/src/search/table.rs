@@ -75,7 +75,7 @@ fn list_occupied(measure: &impl Measure, cells: &[i64], occupied: &mut Vec<u32>)
     let mut count = 0;
     for (bin, cell) in (0..).zip(cells.chunks_exact(measure.width())) {
         occupied[count] = bin;
-        count += usize::from(measure.mass(cell) != 0);
+        count += usize::from(measure.rows(cell) != 0);
     }
     occupied.truncate(count);
 }

@@ -4,8 +4,9 @@ use super::histogram::Histogram;
 use super::node::NodeSearch;
 use super::table::Table;
 use super::{Branch, Candidate, Manner, Splitter};
-use crate::columns::Columns;
+use crate::columns::{Columns, PerBranch};
 use crate::measure::Measure;
+use crate::random::Random;
 
 /// The most that histograms may take while their nodes wait, beyond a share of those nodes' rows.
 const WAITING_BYTES: usize = 32 << 20;
@@ -25,24 +26,27 @@ pub(crate) struct Tallied<M: Measure> {
     total: M::Tally,
     histogram: Option<Histogram>,
     /// The tally of each branch of the best split.
-    branches: Vec<M::Tally>,
+    branches: PerBranch<M::Tally>,
+    /// Chooses its columns. It follows from the path to the node, and not from the order of growth.
+    random: Random,
 }
 
 /// Space that one thread uses for node after node.
 pub(crate) struct Workspace<M: Measure> {
     amounts: Vec<M::Amount>,
     table: Table,
+    undrawn: Vec<usize>,
 }
 
 impl<M: Measure> Default for Workspace<M> {
     fn default() -> Self {
-        Self { amounts: Vec::new(), table: Table::default() }
+        Self { amounts: Vec::new(), table: Table::default(), undrawn: Vec::new() }
     }
 }
 
 impl<M: Measure> Tallied<M> {
-    fn new(measure: M, total: M::Tally) -> Self {
-        Self { measure, total, histogram: None, branches: Vec::new() }
+    fn new(measure: M, total: M::Tally, random: Random) -> Self {
+        Self { measure, total, histogram: None, branches: PerBranch::new(), random }
     }
 }
 
@@ -54,7 +58,23 @@ impl<'a, M: Measure> Tallying<'a, M> {
 
     /// Whether a histogram of all columns would be full enough to beat a pass for each column.
     fn suits_histogram(&self, measure: &M, rows: usize) -> bool {
-        rows * self.columns.row_length() * 4 > Histogram::size(self.columns, measure)
+        /// With subtraction, a histogram tallies about this many columns for the cost of one pass.
+        const COLUMNS_PER_PASS: usize = 6;
+        let length = self.columns.row_length();
+        let tried = self.manner.draw.map_or(length, |draw| draw.count.min(length));
+        tried * COLUMNS_PER_PASS >= length
+            && rows * tried * 4 > Histogram::size(self.columns, measure)
+    }
+
+    /// A node about which nothing is known yet.
+    fn survey(&self, measure: M, rows: &[u32], random: Random, threads: usize) -> Tallied<M> {
+        if !self.suits_histogram(&measure, rows.len()) {
+            let total = measure.tally(rows);
+            return Tallied::new(measure, total, random);
+        }
+        let histogram = Histogram::new(self.columns, &measure, rows, threads);
+        let total = histogram.total(self.columns, &measure);
+        Tallied { histogram: Some(histogram), ..Tallied::new(measure, total, random) }
     }
 
     /// Makes ready to search a node, unless it is pure.
@@ -70,8 +90,7 @@ impl<'a, M: Measure> Tallying<'a, M> {
             return None;
         }
         if let Some(measure) = node.measure.refit(node.total.as_ref(), rows) {
-            let total = measure.tally(rows);
-            *node = Tallied::new(measure, total);
+            *node = self.survey(measure, rows, node.random, threads);
         }
         let Tallied { measure, total, histogram, .. } = node;
         if histogram.is_none() && self.suits_histogram(measure, rows.len()) {
@@ -100,8 +119,9 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
     type Node = Tallied<M>;
     type Workspace = Workspace<M>;
 
-    fn root(&self, rows: &[u32]) -> Tallied<M> {
-        Tallied::new(self.measure.clone(), self.measure.tally(rows))
+    fn root(&self, rows: &[u32], threads: usize) -> Tallied<M> {
+        let random = self.manner.draw.map_or(Random::new(0), |draw| draw.random);
+        self.survey(self.measure.clone(), rows, random, threads)
     }
 
     fn best(
@@ -110,12 +130,22 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
         rows: &[u32],
         max_branches: usize,
         threads: usize,
-        Workspace { amounts, table }: &mut Workspace<M>,
+        Workspace { amounts, table, undrawn }: &mut Workspace<M>,
     ) -> Option<Candidate> {
+        let mut random = node.random;
         let search = self.prepare(node, rows, max_branches, threads, amounts)?;
-        let cut = match self.manner.gain_ratio {
-            true => search.best_ratio(&self.all, table),
-            false => search.best(&self.all, table),
+        let mut best_of = |columns: &[usize]| match self.manner.gain_ratio {
+            true => search.best_ratio(columns, table),
+            false => search.best(columns, table),
+        };
+        let cut = match self.manner.draw {
+            None => best_of(&self.all),
+            Some(draw) => {
+                undrawn.clone_from(&self.all);
+                (0..undrawn.len())
+                    .step_by(draw.count)
+                    .find_map(|drawn| best_of(random.draw(&mut undrawn[drawn..], draw.count)))
+            }
         };
         let (candidate, branches) = search.finish(cut?);
         node.branches = branches;
@@ -123,8 +153,8 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
     }
 
     fn best_of_each(&self, rows: &[u32], threads: usize) -> Vec<Candidate> {
-        let (mut node, Workspace { mut amounts, mut table }) =
-            (self.root(rows), Workspace::<M>::default());
+        let (mut node, Workspace { mut amounts, mut table, .. }) =
+            (self.root(rows, threads), Workspace::<M>::default());
         let search = self.prepare(&mut node, rows, usize::MAX, threads, &mut amounts);
         let Some(search) = search else { return Vec::new() };
         let mut cuts = search.best_of_each(&self.all, &mut table);
@@ -132,10 +162,16 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
         cuts.into_iter().map(|cut| search.finish(cut).0).collect()
     }
 
-    fn descend(&self, node: Tallied<M>, branches: &[Branch], threads: usize) -> Vec<Tallied<M>> {
-        let Tallied { measure, histogram, branches: totals, .. } = node;
-        let child = |total| Tallied::new(measure.clone(), total);
-        let mut children: Vec<Tallied<M>> = totals.into_iter().map(child).collect();
+    fn descend(
+        &self,
+        node: Tallied<M>,
+        branches: &[Branch],
+        threads: usize,
+    ) -> PerBranch<Tallied<M>> {
+        let Tallied { measure, histogram, branches: totals, random, .. } = node;
+        let child = |(branch, total)| Tallied::new(measure.clone(), total, random.fork(branch));
+        let mut children: PerBranch<Tallied<M>> =
+            totals.into_iter().enumerate().map(child).collect();
         if let (Some(mut histogram), [left, right]) = (histogram, branches) {
             let large = usize::from(right.rows.len() > left.rows.len());
             let (small, Branch { rows, open }) = (1 - large, branches[large]);
@@ -150,6 +186,10 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
             }
         }
         children
+    }
+
+    fn step(&self, node: &Tallied<M>) -> f64 {
+        node.measure.step(node.total.as_ref())
     }
 
     fn set_aside(&self, node: &mut Tallied<M>, rows: usize, waiting: usize) {
