@@ -55,7 +55,7 @@ impl ReadingArgs {
         Table::open(path, &self.options()).and_then(read).or_else(|error| fail(path, error))
     }
 
-    fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> ReadOptions {
         let unnamed = if self.no_header { Header::Absent } else { Header::Find };
         ReadOptions {
             delimiter: self.delimiter,
