@@ -1,13 +1,14 @@
 //! `treecast verify`: runs generated code, and compares it with the model.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, ensure};
 use treecast_codegen::Language;
 use treecast_data::Block;
-use treecast_model::{Model, Tree};
+use treecast_model::{Model, Precision, Tree};
 use treecast_trainer::Progress;
-use treecast_verify::{Expectation, Program, Report, Subject, Toolchain};
+use treecast_verify::{Expectation, Program, Report, Script, Subject, Toolchain, Witness};
 
 use crate::exit::{note, usage};
 use crate::load;
@@ -33,7 +34,8 @@ pub struct Args {
     #[arg(long, value_name = "COL", requires = "data")]
     expect: Vec<String>,
 
-    /// What starts the built program, such as an emulator; for SQL, the client that runs the script
+    /// What starts the built program, such as an emulator; for SQL, the client that runs the
+    /// script, which is otherwise printed
     #[arg(long, value_name = "COMMAND", requires = "file")]
     run: Option<String>,
 
@@ -44,27 +46,79 @@ pub struct Args {
 /// What was compared, and how it fared.
 type Finding = (String, Report);
 
+/// Runs the generated code on flat rows.
+type Check<'a> = dyn Fn(&[Vec<f64>]) -> Result<Report, treecast_verify::Error> + Sync + 'a;
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let runner = args.run.as_deref().map(words).transpose()?;
     let model = load::model(&args.model)?;
     let subject = args.file.as_deref().map(|path| subject(&model, path)).transpose()?;
-    let subjects = subject.as_slice();
-    let toolchain = Toolchain { runner: runner.unwrap_or_default(), ..Toolchain::from_env() };
-    let program = subject.is_some().then(|| Program::build(subjects, &toolchain)).transpose()?;
-
-    let mut findings = Vec::new();
-    if let Some(program) = &program {
-        let (meter, mut done) = (Meter::start(), 0.0);
-        let (report, covered) = program.check_witnesses(0, |trees| {
-            done += trees as f64 / model.trees.len() as f64;
-            meter.show(Progress { stage: "checking", done });
-        })?;
-        findings.push((witness_title(&model, covered), report));
-    }
-    if let Some(data) = &args.data {
-        findings.extend(check_data(&args, data, &model, program.as_ref())?);
-    }
+    let findings = match (subject, runner) {
+        (None, _) => check_data(&args, &model, None)?,
+        (Some(subject), runner) if subject.language != Language::Sql => {
+            check_native(&args, &model, subject, runner.unwrap_or_default())?
+        }
+        (Some(subject), Some(client)) => check_sql(&args, &model, &subject, &client)?,
+        (Some(subject), None) => return print_script(&args, &model, &subject),
+    };
     conclude(&findings)
+}
+
+fn check_native(
+    args: &Args,
+    model: &Model,
+    subject: Subject,
+    runner: Vec<String>,
+) -> anyhow::Result<Vec<Finding>> {
+    let (subjects, toolchain) = ([subject], Toolchain { runner, ..Toolchain::from_env() });
+    let program = Program::build(&subjects, &toolchain)?;
+    let (meter, mut done) = (Meter::start(), 0.0);
+    let (report, covered) = program.check_witnesses(0, |trees| {
+        done += trees as f64 / model.trees.len() as f64;
+        meter.show(Progress { stage: "checking", done });
+    })?;
+    drop(meter);
+    let own = check_data(args, model, Some(&|rows| program.check(0, rows)))?;
+    Ok([vec![(witness_title(model, covered), report)], own].concat())
+}
+
+fn check_sql(
+    args: &Args,
+    model: &Model,
+    subject: &Subject,
+    client: &[String],
+) -> anyhow::Result<Vec<Finding>> {
+    // A database in a file may admit only one client at a time.
+    let client = Mutex::new(client);
+    let check = |rows: &[Vec<f64>]| {
+        let script = Script::new(subject, rows)?;
+        script.run(&client.lock().expect("no check panics"))
+    };
+    let witness = Witness::of(&subject.model, Precision::F64);
+    let finding = (witness_title(model, witness.leaves_covered), check(&witness.rows)?);
+    Ok([vec![finding], check_data(args, model, Some(&check))?].concat())
+}
+
+fn print_script(args: &Args, model: &Model, subject: &Subject) -> anyhow::Result<()> {
+    if !args.expect.is_empty() {
+        return Err(usage("with a SQL file, --expect needs --run; or leave the file out"));
+    }
+    let mut rows = Witness::of(&subject.model, Precision::F64).rows;
+    if let Some(path) = &args.data {
+        let keep = |own: Vec<Vec<f64>>| {
+            rows.extend(own);
+            anyhow::Ok(())
+        };
+        let own = args.matching.rows(path, model, &[])?;
+        own.for_each(|block| Ok(flat_rows(block)), keep)?.iter().for_each(note);
+    }
+    print(&Script::new(subject, &rows)?.text())?;
+    note("nothing is checked until you run this script in your SQL client, or give --run CLIENT");
+    Ok(())
+}
+
+fn flat_rows(block: &Block) -> Vec<Vec<f64>> {
+    (0..block.row_count()).map(|row| block.row(row).to_vec()).collect()
 }
 
 fn words(command: &str) -> anyhow::Result<Vec<String>> {
@@ -86,17 +140,12 @@ fn witness_title(model: &Model, covered: usize) -> String {
 }
 
 /// Reads the user's rows once, for both the code and the saved predictions.
-fn check_data(
-    args: &Args,
-    path: &Path,
-    model: &Model,
-    program: Option<&Program>,
-) -> anyhow::Result<Vec<Finding>> {
+fn check_data(args: &Args, model: &Model, program: Option<&Check>) -> anyhow::Result<Vec<Finding>> {
+    let Some(path) = &args.data else { return Ok(Vec::new()) };
     let expectation = (!args.expect.is_empty()).then(|| Expectation::new(model, &args.expect));
     let expectation = expectation.transpose().map_err(usage)?;
     let check = |block: &Block| {
-        let rows = Vec::from_iter((0..block.row_count()).map(|row| block.row(row).to_vec()));
-        let report = program.map(|program| program.check(0, &rows)).transpose()?;
+        let report = program.map(|check| check(&flat_rows(block))).transpose()?;
         anyhow::Ok((report, expectation.as_ref().map(|saved| saved.compare(block))))
     };
     let (mut code, mut saved) = (Report::default(), treecast_verify::Tally::default());

@@ -34,6 +34,13 @@ pub enum Error {
     /// The program that was built did not answer for every row.
     #[error("the program that runs the file gave {0} results, which is not one for each call")]
     Results(usize),
+    /// The SQL was edited, so that the rows cannot be put in place of its table.
+    #[error("the query does not read the table that its first lines name; compile the model again")]
+    NoTable,
+    /// A SQL client did not print a verdict on every row.
+    #[error("`{program}` did not run the whole script\n{output}")]
+    #[expect(missing_docs, reason = "named by the message")]
+    Unanswered { program: String, output: String },
     /// A scratch file could not be used.
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -35,7 +35,7 @@ pub(crate) fn comment(marker: &str, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{marker} {line}").trim_end().to_owned() + "\n").collect()
 }
 
-fn summary(model: &Model) -> String {
+pub(crate) fn summary(model: &Model) -> String {
     let (target, leaves) = (comment_json(&model.target.name), model.leaf_count());
     match (model.trees.len(), leaves) {
         (1, 1) => format!("Predicts {target} with a single leaf."),

@@ -84,7 +84,7 @@ impl Check {
         }
     }
 
-    fn passes(&self, value: Value) -> bool {
+    pub(crate) fn passes(&self, value: Value) -> bool {
         match (self, value) {
             (Self::Always, _) | (Self::NotIn(_), Value::Unseen) => true,
             (Self::AtMost(cut), Value::Number(x)) => x <= *cut,

@@ -41,6 +41,10 @@ pub enum Order {
     Readable,
     /// The branch that most training rows took, as far as the bound on nesting allows.
     Likely,
+    /// The branch of missing values comes last, where it needs no test, if that nests at most
+    /// one level past the usual bound and no deeper than `most_nesting`.
+    #[expect(missing_docs, reason = "described above")]
+    MissingLast { most_nesting: usize },
 }
 
 /// A branch that some row can take.
@@ -77,9 +81,15 @@ pub fn lower(tree: &Tree, features: &[Feature], order: Order) -> Vec<Step> {
         };
         let mut arms = std::mem::take(&mut branches[id.index()]);
         arrange_for_reading(&mut arms, &nesting);
-        if order == Order::Likely {
-            let fits = |arm: &Branch| depth + 1 + nesting[arm.child.index()] <= most_nesting;
-            arrange_by_weight(&mut arms, tree, fits);
+        let fits = |arm: &Branch, most| depth + 1 + nesting[arm.child.index()] <= most;
+        match order {
+            Order::Readable => {}
+            Order::Likely => arrange_by_weight(&mut arms, tree, |arm| fits(arm, most_nesting)),
+            Order::MissingLast { most_nesting: most } => {
+                if arms.last().is_some_and(|arm| fits(arm, most.min(most_nesting + 1))) {
+                    arms.sort_by_key(|arm| arm.region.missing);
+                }
+            }
         }
         pending.extend(chain(split.feature, features, &arms, depth, continues_chain).rev());
     }

@@ -1,0 +1,10 @@
+CASE
+{%- for line in lines %}
+{{ line.indent }}
+  {%- match line.kind %}
+    {%- when LineKind::When { test, answer } %}WHEN {{ test }} THEN {{ answer }}
+    {%- when LineKind::WhenCase { test } %}WHEN {{ test }} THEN CASE
+    {%- when LineKind::Else { answer } %}ELSE {{ answer }}
+    {%- when LineKind::End %}END
+  {%- endmatch %}
+{%- endfor %}
