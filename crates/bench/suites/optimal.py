@@ -1,6 +1,5 @@
 """Optimal trees beside ConTree: its fit alone against our whole command, reading included."""
 
-import json
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -27,8 +26,8 @@ def compare(path: Path, depth: int, time_limit: int, model: Path) -> list[object
         },
         rounds=5 if depth == 2 else 1,
     )
-    scores = json.loads(run(TREECAST, "eval", model, path, "--json").stdout)
-    errors = round((1 - scores["accuracy"]) * scores["rows"])
+    predicted = run(TREECAST, "predict", model, path).stdout.splitlines()[1:]
+    errors = int((frame[target].astype(str) != predicted).sum())
     peer_errors = int((peer.predict(x) != y).sum())
     cut_off = seconds["peer"] >= time_limit
     if errors > peer_errors or (errors < peer_errors and not cut_off):
