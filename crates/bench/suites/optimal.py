@@ -1,4 +1,4 @@
-"""Optimal trees beside ConTree: its fit alone against our whole command, reading included."""
+"""Optimal trees beside ConTree: our whole command against pandas reading the file and its fit."""
 
 import tempfile
 from functools import partial
@@ -13,6 +13,7 @@ SETS = ["breast-cancer", "shuttle", "magic", "letter"]
 
 def compare(path: Path, depth: int, time_limit: int, model: Path) -> list[object]:
     frame = pd.read_csv(path)
+    reading = best_seconds({"pandas": partial(pd.read_csv, path)})["pandas"]
     target = frame.columns[-1]
     x, y = frame.drop(columns=target).to_numpy(float), pd.factorize(frame[target])[0]
     peer = ConTree(max_depth=depth, time_limit=time_limit)
@@ -33,8 +34,10 @@ def compare(path: Path, depth: int, time_limit: int, model: Path) -> list[object
     if errors > peer_errors or (errors < peer_errors and not cut_off):
         raise SystemExit(f"{path}, depth {depth}: {errors} errors, and ConTree {peer_errors}")
     over = "over " if cut_off else ""
-    times = [f"{over}{seconds['peer']:.3f}", f"{seconds['one']:.3f}", f"{seconds['two']:.3f}"]
-    return [errors, peer_errors, *times, over + against(seconds["peer"] / seconds["one"], 2)]
+    ratio = against((reading + seconds["peer"]) / seconds["one"], 2)
+    theirs = f"{reading:.3f} + {over}{seconds['peer']:.3f}"
+    ours = [f"{seconds[threads]:.3f}" for threads in ("one", "two")]
+    return [errors, peer_errors, theirs, *ours, over + ratio]
 
 
 def main() -> None:
@@ -42,7 +45,7 @@ def main() -> None:
     options.add_argument("--time-limit", type=int, default=30, help="ConTree's, in seconds")
     options.add_argument("--sets", nargs="+", default=SETS, help="with numbers alone, target last")
     args = options.parse_args()
-    header = ["data, depth", "errors", "ConTree's", "ConTree", "one thread", "two", "ratio on one"]
+    header = ["data, depth", "errors", "ConTree's", "read + fit", "one thread", "two", "ratio"]
     table = Table("Optimal trees, seconds", header)
     with tempfile.TemporaryDirectory() as folder:
         for name, depth in [(name, depth) for depth in (2, 3) for name in args.sets]:

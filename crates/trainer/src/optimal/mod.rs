@@ -3,6 +3,7 @@
 //! The search starts from a good tree and solves its smallest subtrees first, so that it has
 //! something to show whenever it is stopped.
 
+mod attempt;
 mod grouping;
 mod objective;
 mod solver;
@@ -72,17 +73,18 @@ impl<'a> Optimal<'a> {
     }
 
     /// The best tree found for `rows`, which is no worse than `start`.
-    pub fn tree(&self, rows: Vec<u32>, start: &Tree, progress: &dyn Fn(f64)) -> Tree {
+    pub fn tree(&self, rows: Vec<u32>, start: &Tree, progress: &(dyn Fn(f64) + Sync)) -> Tree {
         let (data, costs) = (self.learner.data(), self.costs.as_deref());
         let start = Grouping::of(self.learner, start, NodeId::ROOT, rows.clone());
-        let best = match &data.labels {
+        // From inside the pool, each of the many short parallel passes starts without a wake-up.
+        let best = rayon::scope(|_| match &data.labels {
             Labels::Classes(_) => {
                 self.lower(&Errors::new(data.target.classes.len(), costs), start, progress)
             }
             Labels::Values(labels) => {
                 self.lower(&Squares::new(labels, costs, &rows), start, progress)
             }
-        };
+        });
         self.learner.tree_of(best.sapling(self.learner))
     }
 
@@ -104,12 +106,12 @@ impl<'a> Optimal<'a> {
         &self,
         objective: &impl Objective,
         mut best: Grouping,
-        progress: &dyn Fn(f64),
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Grouping {
         let (rows, must_stop) = (best.rows(), || self.must_stop());
         let mut solver = Solver {
             objective,
-            data: self.learner.data(),
+            columns: self.learner.columns(),
             limits: self.options.limits,
             tolerance: 0.0,
             must_stop: &must_stop,
@@ -125,7 +127,7 @@ impl<'a> Optimal<'a> {
         for reach in (0..budget.depth).take_while(|_| !must_stop()) {
             solver.improve_below(&mut best, budget, reach);
         }
-        let all = Subset::new(solver.data, rows);
+        let all = Subset::new(solver.columns, rows);
         solver.progress = Some(progress);
         solver.improve(&mut best, &all, budget);
         solver.drop_idle_splits(&mut best);
@@ -181,7 +183,7 @@ impl<O: Objective> Solver<'_, O> {
             if budget.depth > reach {
                 self.improve_below(&mut sides[side], budget, reach);
             } else if budget.depth == reach && reach > 0 && !(self.must_stop)() {
-                self.improve(&mut sides[side], &Subset::new(self.data, rows), budget);
+                self.improve(&mut sides[side], &Subset::new(self.columns, rows), budget);
             }
         }
     }

@@ -27,6 +27,31 @@ pub(super) trait Objective: Sync {
     /// The least loss of two leaves that share these levels, and which levels the first takes.
     fn best_sets(&self, levels: &[Tally]) -> (f64, Vec<bool>);
 
+    /// Adds each row to its own lane.
+    #[inline]
+    fn add_all<const N: usize>(
+        &self,
+        sums: &mut [Lanes<N>],
+        mut entries: &[Entry],
+        lane: impl Fn(Entry) -> usize,
+    ) {
+        const COPIES: usize = 4;
+        // Neighbours tend to add to the same sum, and would each wait for the one before.
+        if entries.len() > COPIES * N * sums.len() {
+            let mut copies: [_; COPIES] = from_fn(|_| vec![[0.0; N]; sums.len()]);
+            let groups;
+            (groups, entries) = entries.as_chunks::<COPIES>();
+            for group in groups {
+                copies.iter_mut().zip(group).for_each(|(copy, &it)| self.add(copy, lane(it), it));
+            }
+            for copy in copies {
+                let pairs = sums.as_flattened_mut().iter_mut().zip(copy.as_flattened());
+                pairs.for_each(|(sum, more)| *sum += more);
+            }
+        }
+        entries.iter().for_each(|&entry| self.add(sums, lane(entry), entry));
+    }
+
     fn tally(&self, entries: impl IntoIterator<Item = Entry>) -> Tally {
         let mut tally = vec![[0.0]; self.width()];
         entries.into_iter().for_each(|entry| self.add(&mut tally, 0, entry));

@@ -9,14 +9,13 @@ use std::array::from_fn;
 use super::objective::{Lanes, Objective, Tally};
 use super::subset::{Axis, Entry, Subset};
 
-/// The most thresholds in one pass.
-pub(super) const THRESHOLDS: usize = 16;
-
 /// The losses of the rows on one side of a threshold.
 #[derive(Clone, Copy)]
 pub(super) struct Side {
     pub leaf: f64,
     pub stump: f64,
+    /// The axis of that stump, if it beats the leaf.
+    pub axis: Option<usize>,
 }
 
 /// A subset, with each axis cut into blocks.
@@ -30,6 +29,7 @@ pub(super) struct Stumps<'a, O> {
 struct Doubt<'a> {
     bound: f64,
     lane: usize,
+    axis: usize,
     block: &'a [Entry],
     /// Where the lane's sums before the block are kept.
     before: usize,
@@ -42,6 +42,7 @@ struct Pass<'a, O, const N: usize> {
     slices: Vec<u8>,
     whole: Vec<Lanes<N>>,
     best: Lanes<N>,
+    best_axes: [Option<usize>; N],
     doubts: Vec<Doubt<'a>>,
     kept_sums: Tally,
 }
@@ -49,9 +50,21 @@ struct Pass<'a, O, const N: usize> {
 impl<'a, O: Objective> Stumps<'a, O> {
     pub fn new(objective: &'a O, subset: &'a Subset) -> Self {
         // Balances the cost of judging the edges against that of looking inside.
-        let size = (subset.rows.len() * objective.width()).isqrt().max(8);
+        let size = (subset.rows.len() * objective.width() / 4).isqrt().max(8);
         let blocks = subset.axes.iter().map(|axis| blocks(axis, size)).collect();
         Self { objective, subset, blocks }
+    }
+
+    /// How many thresholds a pass should take. More lanes pay where reading the rows costs most.
+    pub fn thresholds_per_pass(&self) -> usize {
+        if self.subset.rows.len() < 2000 { 4 } else { 16 }
+    }
+
+    /// The axis of the best stump on all the rows, if any beats a leaf.
+    pub fn best_axis(&self) -> Option<&'a Axis> {
+        let any = self.subset.axes.first()?;
+        let [all, _] = self.beside(any, &[any.edges.len() - 1])[0];
+        all.axis.map(|index| &self.subset.axes[index])
     }
 
     /// The left and right side of each of these edges of `axis`, which are in order.
@@ -59,8 +72,7 @@ impl<'a, O: Objective> Stumps<'a, O> {
         match edges.len() {
             ..=1 => self.pass::<2>(axis, edges),
             2..=4 => self.pass::<8>(axis, edges),
-            5..=8 => self.pass::<16>(axis, edges),
-            _ => self.pass::<{ 2 * THRESHOLDS }>(axis, edges),
+            _ => self.pass::<32>(axis, edges),
         }
     }
 
@@ -72,23 +84,40 @@ impl<'a, O: Objective> Stumps<'a, O> {
         // Spare lanes repeat the last threshold, so the last slice lies to the right of them all.
         let ends = edges.iter().map(|&edge| axis.edges[edge] as usize).enumerate();
         for (slice, end) in ends.chain([(N / 2, axis.entries.len())]) {
-            for &entry in &axis.entries[start..end] {
-                slices[entry.row as usize] = slice as u8;
-                objective.add(&mut by_slice, slice, entry);
-            }
+            let entries = &axis.entries[start..end];
+            entries.iter().for_each(|entry| slices[entry.row as usize] = slice as u8);
+            objective.add_all(&mut by_slice, entries, |_| slice);
             start = end;
         }
         let whole = Vec::from_iter(by_slice.iter().map(sides));
         let leaves = objective.losses(|sum| whole[sum]);
         let is_spare = |lane: usize| lane % (N / 2) >= edges.len();
         let best = from_fn(|lane| if is_spare(lane) { f64::NEG_INFINITY } else { leaves[lane] });
-        let mut pass =
-            Pass { objective, slices, whole, best, doubts: Vec::new(), kept_sums: Vec::new() };
-        for (other, blocks) in self.subset.axes.iter().zip(&self.blocks) {
-            if other.has_levels { pass.try_sets(other) } else { pass.try_edges(blocks) }
+        let mut pass = Pass {
+            objective,
+            slices,
+            whole,
+            best,
+            best_axes: [None; N],
+            doubts: Vec::new(),
+            kept_sums: Vec::new(),
+        };
+        for (index, (other, blocks)) in self.subset.axes.iter().zip(&self.blocks).enumerate() {
+            let earlier = pass.best;
+            if other.has_levels {
+                pass.try_sets(other)
+            } else {
+                pass.try_edges(index, blocks)
+            }
+            let bettered = (0..N).filter(|&lane| pass.best[lane] < earlier[lane]);
+            bettered.for_each(|lane| pass.best_axes[lane] = Some(index));
         }
         pass.settle_doubts();
-        let side = |lane: usize| Side { leaf: leaves[lane], stump: pass.best[lane] };
+        let side = |lane: usize| Side {
+            leaf: leaves[lane],
+            stump: pass.best[lane],
+            axis: pass.best_axes[lane],
+        };
         (0..edges.len()).map(|lane| [side(lane), side(N / 2 + lane)]).collect()
     }
 }
@@ -96,12 +125,10 @@ impl<'a, O: Objective> Stumps<'a, O> {
 impl<'a, O: Objective, const N: usize> Pass<'a, O, N> {
     #[inline]
     fn add(&self, by_slice: &mut [Lanes<N>], entries: &[Entry]) {
-        for &entry in entries {
-            self.objective.add(by_slice, self.slices[entry.row as usize].into(), entry);
-        }
+        self.objective.add_all(by_slice, entries, |entry| self.slices[entry.row as usize].into());
     }
 
-    fn try_edges(&mut self, blocks: &[&'a [Entry]]) {
+    fn try_edges(&mut self, axis: usize, blocks: &[&'a [Entry]]) {
         let mut by_slice = vec![[0.0; N]; self.whole.len()];
         let (mut before, mut through) = (by_slice.clone(), by_slice.clone());
         let mut loss_before = [0.0; N];
@@ -121,12 +148,8 @@ impl<'a, O: Objective, const N: usize> Pass<'a, O, N> {
                 for lane in 0..N {
                     let bound = loss_before[lane] + loss_after[lane];
                     if bound < self.best[lane] {
-                        self.doubts.push(Doubt {
-                            bound,
-                            lane,
-                            block,
-                            before: self.kept_sums.len(),
-                        });
+                        let kept = self.kept_sums.len();
+                        self.doubts.push(Doubt { bound, lane, axis, block, before: kept });
                         self.kept_sums.extend(before.iter().map(|sums| [sums[lane]]));
                     }
                 }
@@ -159,14 +182,16 @@ impl<'a, O: Objective, const N: usize> Pass<'a, O, N> {
         self.doubts.retain(|doubt| doubt.bound < self.best[doubt.lane]);
         self.doubts.sort_unstable_by(|a, b| a.bound.total_cmp(&b.bound));
         let wholes = Vec::from_iter((0..N).map(|lane| one_lane(&self.whole, lane)));
-        for &Doubt { bound, lane, block, before } in &self.doubts {
+        for &Doubt { bound, lane, axis, block, before } in &self.doubts {
             if bound < self.best[lane] {
                 let is_right =
                     |entry: &Entry| self.slices[entry.row as usize] > (lane % (N / 2)) as u8;
                 let in_lane = block.iter().filter(|entry| is_right(entry) == (lane >= N / 2));
                 let sums = &mut self.kept_sums[before..][..self.whole.len()];
                 let (loss, _) = sweep(self.objective, in_lane, sums, &wholes[lane], 0..usize::MAX);
-                self.best[lane] = self.best[lane].min(loss);
+                if loss < self.best[lane] {
+                    (self.best[lane], self.best_axes[lane]) = (loss, Some(axis));
+                }
             }
         }
     }

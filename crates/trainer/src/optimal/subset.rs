@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use treecast_data::{Column, Dataset, Labels};
 use treecast_model::FeatureId;
 
+use crate::columns::{Binned, Columns};
+
 /// A row at its place on an axis.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
@@ -46,22 +48,26 @@ impl Entry {
 
 impl Axis {
     fn new(feature: FeatureId, has_levels: bool, entries: Vec<Entry>) -> Option<Self> {
-        let (mut edges, mut count) = (vec![0; entries.len() + 1], 1);
-        for (place, pair) in entries.windows(2).enumerate() {
-            edges[count] = place as u32 + 1;
-            count += usize::from(pair[0].rank != pair[1].rank);
+        let mut edges = vec![0];
+        for run in entries.chunk_by(|a, b| a.rank == b.rank) {
+            edges.push(edges[edges.len() - 1] + run.len() as u32);
         }
-        edges.truncate(count);
-        edges.push(entries.len() as u32);
+        let count = edges.len() - 1;
         // Two levels have one split, which a threshold finds sooner.
         (count > 1).then_some(Self { feature, has_levels: has_levels && count > 2, entries, edges })
     }
 
-    fn all_of(data: &Dataset, slot: usize, rows: &[u32]) -> Vec<Self> {
-        let column = &data.columns[slot];
+    fn all_of(columns: &Columns, binned: &Binned, rows: &[u32]) -> Vec<Self> {
+        let (data, bytes) = (columns.data(), columns.bytes(binned, rows.len()));
+        let column = &data.columns[binned.feature.index()];
         let mut keyed = Vec::from_iter(rows.iter().map(|&row| (column.slot(row as usize), row)));
         let missing = Vec::from_iter(keyed.extract_if(.., |(value, _)| value.is_nan()));
-        radsort::sort_by_key(&mut keyed, |&(value, _)| value);
+        // The bins are in order, and often hold one value each.
+        let bin = |&(_, row): &(f64, u32)| bytes.map_or(0, |bytes| bytes.bin(row));
+        radsort::sort_by_key(&mut keyed, bin);
+        for bin in keyed.chunk_by_mut(|a, b| bin(a) == bin(b)) {
+            bin.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        }
         let entry = |rank: usize, row: u32| Entry { rank: rank as u32, ..Entry::of(data, row) };
         let runs = keyed.chunk_by(|a, b| a.0 == b.0).enumerate();
         let mut entries = Vec::with_capacity(rows.len());
@@ -72,7 +78,7 @@ impl Axis {
         let missing_first = (!has_levels && !missing.is_empty())
             .then(|| missing_at(0).chain(entries.iter().copied()).collect());
         entries.extend(missing_at(rows.len()));
-        let axis = |entries| Self::new(FeatureId(slot as u32), has_levels, entries);
+        let axis = |entries| Self::new(binned.feature, has_levels, entries);
         [entries].into_iter().chain(missing_first).filter_map(axis).collect()
     }
 
@@ -84,27 +90,25 @@ impl Axis {
 
 impl Subset {
     /// `rows` must be in ascending order.
-    pub fn new(data: &Dataset, rows: Vec<u32>) -> Self {
-        let slots = (0..data.columns.len()).into_par_iter().with_max_len(1);
-        Self { axes: slots.flat_map_iter(|slot| Axis::all_of(data, slot, &rows)).collect(), rows }
+    pub fn new(columns: &Columns, rows: Vec<u32>) -> Self {
+        let all = columns.all().par_iter().with_max_len(1);
+        Self {
+            axes: all.flat_map_iter(|column| Axis::all_of(columns, column, &rows)).collect(),
+            rows,
+        }
     }
 
-    /// The subset with only the rows of `kept`.
-    pub fn only(&self, kept: impl IntoIterator<Item = u32>) -> Self {
+    /// The subset with only the rows of `kept`, on these of its axes.
+    pub fn only(&self, kept: impl ExactSizeIterator<Item = u32>, axes: &[Axis]) -> Self {
         let mut is_kept = vec![false; self.rows.last().map_or(0, |&last| last as usize + 1)];
-        kept.into_iter().for_each(|row| is_kept[row as usize] = true);
-        let rows = Vec::from_iter(self.rows.iter().copied().filter(|&row| is_kept[row as usize]));
+        let size = kept.len();
+        kept.for_each(|row| is_kept[row as usize] = true);
+        let rows = keep(&self.rows, size, |row| is_kept[row as usize]);
         let narrow = |axis: &Axis| {
-            // Writing every entry and advancing past the kept ones needs no branch.
-            let (mut entries, mut count) = (vec![Entry::default(); rows.len() + 1], 0);
-            for &entry in &axis.entries {
-                entries[count] = entry;
-                count += usize::from(is_kept[entry.row as usize]);
-            }
-            entries.truncate(count);
+            let entries = keep(&axis.entries, size, |entry| is_kept[entry.row as usize]);
             Axis::new(axis.feature, axis.has_levels, entries)
         };
-        let axes = self.axes.par_iter().with_min_len(self.axes_per_job(1));
+        let axes = axes.par_iter().with_min_len(self.axes_per_job(1));
         Self { axes: axes.filter_map(narrow).collect(), rows }
     }
 
@@ -115,6 +119,17 @@ impl Subset {
     }
 }
 
-pub(super) fn rows_of(entries: &[Entry]) -> impl Iterator<Item = u32> {
+/// The `size` items that pass. Writing every one, and advancing past those, needs no branch.
+fn keep<T: Copy + Default>(items: &[T], size: usize, passes: impl Fn(T) -> bool) -> Vec<T> {
+    let (mut kept, mut count) = (vec![T::default(); size + 1], 0);
+    for &item in items {
+        kept[count] = item;
+        count += usize::from(passes(item));
+    }
+    kept.truncate(size);
+    kept
+}
+
+pub(super) fn rows_of(entries: &[Entry]) -> impl ExactSizeIterator<Item = u32> {
     entries.iter().map(|entry| entry.row)
 }

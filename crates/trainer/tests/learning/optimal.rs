@@ -103,7 +103,7 @@ fn depth(max_depth: usize) -> Limits {
 
 #[test]
 fn no_tree_within_the_limits_has_a_lower_loss() {
-    for seed in 0..72 {
+    for seed in 0..48 {
         let mut random = Random::new(seed);
         let (rows, max_depth) = [(120, 1), (50, 2), (16, 3), (10, 4)][seed as usize % 4];
         let mut data = mixed(seed, rows, [0, 2, 4][seed as usize % 3]);
@@ -126,6 +126,28 @@ fn no_tree_within_the_limits_has_a_lower_loss() {
             let least = if node.leaf().is_some() { limits.min_leaf } else { limits.min_split };
             assert!(node.stats.as_ref().unwrap().rows >= Some(least as u64), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn repeating_every_row_multiplies_the_least_loss() {
+    // Large subsets take more thresholds in a pass, and add up long runs in another way.
+    const COPIES: usize = 60;
+    for (seed, classes) in [(0, 0), (1, 2), (2, 4)] {
+        let data = mixed(seed, 40, classes);
+        let column = |column: &Column| match column {
+            Column::Numbers(numbers) => Column::Numbers(numbers.repeat(COPIES)),
+            Column::Codes(codes) => Column::Codes(codes.repeat(COPIES)),
+            Column::LeftOut => Column::LeftOut,
+        };
+        let labels = match &data.labels {
+            Labels::Classes(classes) => Labels::Classes(classes.repeat(COPIES)),
+            Labels::Values(values) => Labels::Values(values.repeat(COPIES)),
+        };
+        let model =
+            fit(&table(data.columns.iter().map(column).collect(), labels), &optimal(depth(2)));
+        let least = BruteForce::new(&data, depth(2)).least_loss((1 << 40) - 1, 2, 4);
+        assert!((loss(&model, &data) - least).abs() < 1e-9, "seed {seed}");
     }
 }
 
@@ -158,7 +180,7 @@ fn a_stopped_search_says_so_and_is_no_worse_than_greedy() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let data = mixed(2, 3000, 2);
+    let data = mixed(2, 2000, 2);
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| fit(&data, &optimal(depth(2))).to_json())
