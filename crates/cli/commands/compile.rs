@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Lang {
+pub enum Lang {
     Rust,
     C,
     Sql,

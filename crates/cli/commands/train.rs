@@ -43,7 +43,7 @@ pub struct Args {
 
 /// What a file holds.
 #[derive(Clone, Copy)]
-enum Form {
+pub enum Form {
     Model,
     Source(Language),
     Picture(Picture),
@@ -110,7 +110,7 @@ fn summary(data: &Dataset, Trained { model, proven, .. }: &Trained) -> String {
 }
 
 impl Form {
-    fn of(path: &Path) -> anyhow::Result<Self> {
+    pub fn of(path: &Path) -> anyhow::Result<Self> {
         let is_model = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
         let form = is_model.then_some(Self::Model).or(Language::from_path(path).map(Self::Source));
         let (form, name) = (form.or(Picture::from_path(path).map(Self::Picture)), path.display());

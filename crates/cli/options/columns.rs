@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use treecast_data::{Dataset, Roles, Task};
+use treecast_data::{Dataset, Note, Roles, Table, Task, Values};
 
 use super::reading::ReadingArgs;
 use crate::exit::note;
@@ -47,6 +47,19 @@ pub struct ColumnArgs {
 impl ColumnArgs {
     /// Reads the table to learn from, and prints any notes on it.
     pub fn dataset(&self, path: &Path) -> anyhow::Result<Dataset> {
+        self.typed(|roles| self.reading.read(path, |table| table.into_dataset(roles)))
+    }
+
+    /// Like [`Self::dataset`], for a table in memory.
+    pub fn dataset_of(&self, columns: Vec<(String, Values)>) -> anyhow::Result<Dataset> {
+        let table = Table::from_columns(columns, &self.reading.options())?;
+        self.typed(|roles| Ok(table.into_dataset(roles)?))
+    }
+
+    fn typed(
+        &self,
+        read: impl FnOnce(&Roles<'_>) -> anyhow::Result<(Dataset, Vec<Note>)>,
+    ) -> anyhow::Result<Dataset> {
         let like = self.like.as_deref().map(load::model).transpose()?;
         let earlier_target = like.as_ref().map(|model| &model.target.name);
         let roles = Roles {
@@ -58,7 +71,7 @@ impl ColumnArgs {
             numeric: self.numeric.clone(),
             like: like.as_ref(),
         };
-        let (dataset, notes) = self.reading.read(path, |table| table.into_dataset(&roles))?;
+        let (dataset, notes) = read(&roles)?;
         notes.iter().for_each(note);
         Ok(dataset)
     }

@@ -51,9 +51,11 @@ pub(crate) struct InMemory {
 
 impl InMemory {
     pub fn new(columns: Vec<(String, Values)>) -> Result<Self, Error> {
-        let row_count = columns.first().ok_or(Error::NoRows)?.1.len();
-        if let Some((name, values)) = columns.iter().find(|(_, values)| values.len() != row_count) {
-            let rows = values.len();
+        let row_count = columns.first().ok_or(Error::NoRows)?.1.row_count();
+        if let Some((name, values)) =
+            columns.iter().find(|(_, values)| values.row_count() != row_count)
+        {
+            let rows = values.row_count();
             let cause = format!("the column {name:?} has {rows} rows, and the first {row_count}");
             return Err(Error::Format(cause));
         }
@@ -95,7 +97,8 @@ impl ColumnSource for InMemory {
 }
 
 impl Values {
-    fn len(&self) -> usize {
+    /// The number of rows.
+    pub fn row_count(&self) -> usize {
         match self {
             Self::Numbers(numbers) => numbers.len(),
             Self::Texts { codes, .. } => codes.len(),
