@@ -1,0 +1,16 @@
+"""The `treecast` command."""
+
+import signal
+import sys
+
+from treecast import _native
+
+
+def main() -> int:
+    # Python's own handler would not run until the command had finished.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.main(["treecast", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
