@@ -8,7 +8,8 @@
 //! same bits, and with them the same reasons.
 
 use super::quoted_if_needed;
-use crate::{FeatureId, Model, NodeId, NodeKind, Prediction, Sprout, Tree, Value};
+use super::router::{Cell, Router};
+use crate::{FeatureId, Model, NodeId, NodeKind, Prediction, Sprout, Tree};
 
 /// The most reasons that a row is given.
 pub const MAX_REASONS: usize = 4;
@@ -24,6 +25,7 @@ pub struct Attribution<'a> {
     /// Per tree and laid out as [`Tree::means`], the step into each node.
     steps: Vec<Vec<f64>>,
     unit: f64,
+    routers: Vec<Router<'a>>,
 }
 
 /// Which score explains a prediction, and which contributions to it count as reasons.
@@ -58,6 +60,19 @@ pub struct Explanation {
     pub reasons: Vec<FeatureId>,
 }
 
+/// A row on its way down a tree.
+#[derive(Clone, Copy)]
+struct Traveller {
+    /// The position of its first cell.
+    row_start: usize,
+    node: u32,
+    /// Which of a leaf's values is explained.
+    offset: u32,
+    /// The position of the cell that it was last asked about.
+    cell: usize,
+    goes_on: bool,
+}
+
 impl Ranking {
     fn strength(self, contribution: f64) -> f64 {
         match self {
@@ -88,7 +103,13 @@ impl<'a> Attribution<'a> {
         let reach: f64 = per_tree().map(|(tree, means)| longest_way(tree, means)).sum();
         let unit = unit_for(reach);
         let steps = per_tree().map(|(tree, means)| steps(tree, means, unit)).collect();
-        Self { model, baseline, steps, unit }
+        Self {
+            model,
+            baseline,
+            steps,
+            unit,
+            routers: model.trees.iter().map(Router::new).collect(),
+        }
     }
 
     /// Each raw score before any split is passed.
@@ -148,33 +169,57 @@ impl<'a> Attribution<'a> {
 
     /// Explains a prediction for each of the flat rows that lie one after another.
     pub fn explain_all(&self, rows: &[f64], predictions: &[Prediction]) -> Vec<Explanation> {
-        let features = &self.model.features;
-        let values: Vec<Value> = rows
-            .iter()
-            .zip(features.iter().cycle())
-            .map(|(&slot, feature)| feature.read(slot))
-            .collect();
-        let foci: Vec<Focus> =
-            predictions.iter().map(|&prediction| self.focus(prediction)).collect();
-        let mut contributions = vec![vec![0.0; features.len()]; foci.len()];
-        // Tree by tree, so that each is fetched into the cache once.
-        for (tree, steps) in self.model.trees.iter().zip(&self.steps) {
-            let width = tree.width();
-            for (row, (focus, contributions)) in foci.iter().zip(&mut contributions).enumerate() {
-                let Some(offset) = place_in_leaf(tree, focus.score) else { continue };
-                let values = &values[row * features.len()..];
-                let mut id = NodeId::ROOT;
-                while let NodeKind::Split(split, children) = &tree[id].kind {
-                    id = children.get(split.branch(values[split.feature.index()]));
-                    contributions[split.feature.index()] += steps[id.index() * width + offset];
-                }
-            }
+        let (features, slots) = (&self.model.features, self.model.features.len());
+        let cells = features.iter().cycle().zip(rows);
+        let cells: Vec<Cell> = cells.map(|(feature, &slot)| Cell::read(feature, slot)).collect();
+        let foci: Vec<Focus> = predictions.iter().map(|&answer| self.focus(answer)).collect();
+        let mut contributions = vec![0.0; cells.len()];
+        let mut travellers = Vec::new();
+        for (index, tree) in self.model.trees.iter().enumerate() {
+            let is_split = tree[NodeId::ROOT].split().is_some();
+            let rows = foci.iter().enumerate().filter(|_| is_split);
+            travellers.extend(rows.filter_map(|(row, focus)| {
+                let offset = place_in_leaf(tree, focus.score)? as u32;
+                Some(Traveller { row_start: row * slots, node: 0, offset, cell: 0, goes_on: true })
+            }));
+            self.descend(index, &mut travellers, &cells, &mut contributions);
         }
-        let explanation = |(Focus { score, ranking }, contributions): (Focus, Vec<f64>)| {
+        let explanation = |(row, Focus { score, ranking })| {
+            let contributions = contributions[row * slots..][..slots].to_vec();
             let reasons = ranking.reasons(&contributions);
             Explanation { baseline: self.baseline[score], contributions, reasons }
         };
-        foci.into_iter().zip(contributions).map(explanation).collect()
+        foci.into_iter().enumerate().map(explanation).collect()
+    }
+
+    /// Takes all rows down a tree a level at a time, so that no step waits for the one before.
+    fn descend(
+        &self,
+        tree: usize,
+        travellers: &mut Vec<Traveller>,
+        cells: &[Cell],
+        contributions: &mut [f64],
+    ) {
+        let (router, steps) = (&self.routers[tree], &self.steps[tree]);
+        let width = self.model.trees[tree].width();
+        while !travellers.is_empty() {
+            for traveller in travellers.iter_mut() {
+                let fork = router.fork(traveller.node as usize);
+                traveller.cell = traveller.row_start + fork.slot as usize;
+                traveller.node = fork.first_child
+                    + router.branch(traveller.node as usize, cells[traveller.cell]);
+                traveller.goes_on = router.fork(traveller.node as usize).first_child != 0;
+            }
+            // A loop of its own, since a store to a place not yet known holds up later loads.
+            let mut remaining = 0;
+            for at in 0..travellers.len() {
+                let traveller @ Traveller { node, offset, cell, goes_on, .. } = travellers[at];
+                contributions[cell] += steps[node as usize * width + offset as usize];
+                travellers[remaining] = traveller;
+                remaining += usize::from(goes_on);
+            }
+            travellers.truncate(remaining);
+        }
     }
 
     /// The reasons as one text: the features' names, each through [`quoted_if_needed`].

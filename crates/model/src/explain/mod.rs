@@ -7,6 +7,7 @@
 mod attribution;
 mod expectation;
 mod quadrature;
+mod router;
 mod shap;
 mod wording;
 

@@ -14,7 +14,8 @@ use std::array::from_fn;
 use std::collections::HashMap;
 
 use super::quadrature::Quadrature;
-use crate::{Feature, FeatureId, Model, NodeId, NodeKind, Tree, Value};
+use super::router::{Cell, Router};
+use crate::{Feature, FeatureId, Model, NodeId, NodeKind, Tree};
 
 /// Rows that go through a tree together, sharing the work that depends only on the node.
 const LANES: usize = 128;
@@ -24,12 +25,13 @@ const LANES: usize = 128;
 pub struct Shap<'a> {
     model: &'a Model,
     baseline: Vec<f64>,
-    tours: Vec<Tour>,
+    tours: Vec<Tour<'a>>,
 }
 
 /// A tree's edges in pre-order.
 #[derive(Debug)]
-struct Tour {
+struct Tour<'a> {
+    router: Router<'a>,
     edges: Vec<Edge>,
     depth: usize,
     /// The most distinct features on one path.
@@ -78,9 +80,9 @@ impl<'a> Shap<'a> {
         for rows in rows.chunks(LANES * slots) {
             let lanes = rows.len() / slots;
             let read = |(slot, feature): (usize, &Feature)| {
-                rows.chunks(slots).map(|row| feature.read(row[slot])).collect()
+                rows.chunks(slots).map(|row| Cell::read(feature, row[slot])).collect()
             };
-            let columns: Vec<Vec<Value>> =
+            let columns: Vec<Vec<Cell>> =
                 self.model.features.iter().enumerate().map(read).collect();
             let mut credit = vec![0.0; per_row * lanes];
             for (tree, tour) in self.model.trees.iter().zip(&self.tours) {
@@ -100,9 +102,9 @@ impl<'a> Shap<'a> {
     }
 }
 
-impl Tour {
-    fn of(tree: &Tree) -> Self {
-        let mut tour = Self { edges: Vec::new(), depth: 0, features: 0 };
+impl<'a> Tour<'a> {
+    fn of(tree: &'a Tree) -> Self {
+        let mut tour = Self { router: Router::new(tree), edges: Vec::new(), depth: 0, features: 0 };
         let mut path: Vec<Edge> = Vec::new();
         let mut waiting = HashMap::new();
         for (id, depth) in tree.preorder() {
@@ -144,11 +146,11 @@ impl Tour {
 /// One value of one tree's leaves, to be shared out for a few rows.
 struct Job<'a> {
     tree: &'a Tree,
-    tour: &'a Tour,
+    tour: &'a Tour<'a>,
     /// Which of a leaf's values.
     offset: usize,
     /// By slot, then row.
-    columns: &'a [Vec<Value>],
+    columns: &'a [Vec<Cell>],
     lanes: usize,
     /// By slot, then row.
     credit: &'a mut [f64],
@@ -254,11 +256,11 @@ impl<const N: usize> Walker<N> {
 
     fn follow(&mut self, edge: &Edge, job: &mut Job<'_>) {
         let (slot, lanes) = (edge.feature.index(), job.lanes);
-        if let (0, Some(split)) = (edge.branch, job.tree[edge.parent].split()) {
+        if edge.branch == 0 {
             let parent = &mut self.frames[edge.depth - 1];
             parent.sums[..lanes].fill([0.0; N]);
-            for (branch, &value) in parent.branches.iter_mut().zip(&job.columns[slot]) {
-                *branch = split.branch(value) as u32;
+            for (branch, &cell) in parent.branches.iter_mut().zip(&job.columns[slot]) {
+                *branch = job.tour.router.branch(edge.parent.index(), cell);
             }
         }
         let (earlier, parent) = (&self.frames[edge.earlier], &self.frames[edge.depth - 1]);
