@@ -57,7 +57,8 @@ class Canvas {
     const { width, height } = this.element.getBoundingClientRect();
     if (this.scale < 1.5 * LEGIBLE_SCALE) {
       this.scale = COMFORTABLE_SCALE;
-      this.origin = { x: width / 2 - this.scale * node.x, y: height / 2 - this.scale * node.y };
+      // Low on the canvas, which leaves room for the way there.
+      this.origin = { x: width / 2 - this.scale * node.x, y: Math.min(0.7 * height - this.scale * node.y, PADDING) };
     }
     const excess = (from, to, length) => Math.max(PADDING - from, 0) + Math.min(length - PADDING - to, 0);
     const [x, y] = [this.origin.x + this.scale * node.x, this.origin.y + this.scale * node.y];
@@ -122,7 +123,7 @@ class Canvas {
   /** From afar: a block for each node, solid for a leaf, and a line for each edge. */
   #drawMap() {
     const { cardHeight, spacing } = this.tree;
-    const block = ({ x, y, width }) => `M${x - width / 2} ${y}h${width}v${cardHeight}h${-width}z`;
+    const block = ({ x, y, width }) => `M${x - 0.45 * width} ${y}h${0.9 * width}v${cardHeight}h${-0.9 * width}z`;
     const line = (node) => `M${node.parent.x} ${node.y - spacing.down}L${node.x} ${node.y}`;
     document.getElementById("map").replaceChildren(
       ...this.#merged(this.shown.slice(1), () => ({ class: "line" }), line),

@@ -178,8 +178,8 @@ def test_names_stay_text(report, tmp_path):
     rows = [[feature, target], *zip(levels * 5, classes * 5, strict=True)]
     page = report(write_table(tmp_path / "odd.csv", rows), "--target", target)
     assert page.locator("#x").count() == 0
-    assert names(page) == sorted(f'"{name}"' for name in [feature, *classes])
-    assert trace(page, {feature: levels[1]}).endswith(f'"{classes[1]}"')
+    assert names(page) == sorted([feature, *classes])
+    assert trace(page, {feature: levels[1]}).endswith(classes[1])
     assert classes[0] in page.locator("#confusion th").all_text_contents()
 
 

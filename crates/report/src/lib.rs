@@ -7,6 +7,7 @@ mod figures;
 mod gains;
 mod grid;
 mod importance;
+mod label;
 mod outline;
 mod page;
 mod palette;

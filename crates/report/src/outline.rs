@@ -2,11 +2,12 @@
 
 use treecast_model::{
     Feature, Leaf, Link, Model, Node, NodeId, NodeKind, Outcome, Path, Prediction, Present, Region,
-    Split, Stats, quoted_if_needed,
+    Split, Stats,
 };
 
 use crate::View;
 use crate::figures::{amount, percent, rounded, size_phrase};
+use crate::label::label;
 
 /// The nodes that some row can reach, each split before its branches.
 pub(crate) struct Outline<'a> {
@@ -89,7 +90,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn class_name(&self, class: usize) -> String {
-        quoted_if_needed(&self.view.model.target.classes[class]).into()
+        label(&self.view.model.target.classes[class])
     }
 
     pub fn answer_text(&self, answer: Prediction) -> String {

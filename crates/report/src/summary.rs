@@ -1,17 +1,18 @@
 //! A model in brief: one line for people, and JSON for programs.
 
 use serde::Serialize;
-use treecast_model::{FeatureKind, Model, Origin, quoted_if_needed};
+use treecast_model::{FeatureKind, Model, Origin};
 
 use crate::View;
 use crate::figures::counted;
 use crate::importance::Importances;
+use crate::label::label;
 
 /// Such as `Classification tree for play`.
 pub(crate) fn title(model: &Model) -> String {
     let task = if model.target.is_classification() { "Classification" } else { "Regression" };
     let kind = if model.single_tree().is_some() { "tree" } else { "ensemble" };
-    format!("{task} {kind} for {}", quoted_if_needed(&model.target.name))
+    format!("{task} {kind} for {}", label(&model.target.name))
 }
 
 /// Such as `5 leaves, depth 2`.
@@ -28,7 +29,7 @@ pub(crate) fn size(model: &Model) -> String {
 pub(crate) fn origin(model: &Model) -> String {
     let Origin { library, learner, criterion } = &model.origin;
     let parts = [library, learner, criterion].into_iter().flatten();
-    parts.map(|part| quoted_if_needed(part)).collect::<Vec<_>>().join(", ")
+    parts.map(|part| label(part)).collect::<Vec<_>>().join(", ")
 }
 
 /// For an ensemble, a line such as `Tree 3 of 100, which adds to the score of Gentoo`.
@@ -38,7 +39,7 @@ pub(crate) fn which_tree(view: View<'_>) -> Option<String> {
     // Two classes that share one score count it towards the second.
     let class = classes.get(tree.first_score() + usize::from(model.score_count() < classes.len()));
     let role = match class.filter(|_| tree.width() == 1) {
-        Some(class) => format!(", which adds to the score of {}", quoted_if_needed(class)),
+        Some(class) => format!(", which adds to the score of {}", label(class)),
         None => String::new(),
     };
     let count = model.trees.len();

@@ -5,12 +5,11 @@ mod plot;
 mod pruning;
 
 use askama::Template;
-use treecast_model::{
-    ClassScores, Feature, FeatureKind, ScoreDetail, Scores, SizeScore, quoted_if_needed,
-};
+use treecast_model::{ClassScores, Feature, FeatureKind, ScoreDetail, Scores, SizeScore};
 
 use crate::figures::{amount, counted, percent, rounded};
 use crate::importance::Importances;
+use crate::label::label;
 use crate::outline::Outline;
 use crate::picture::{Deck, Swatch};
 use crate::{View, summary};
@@ -33,6 +32,7 @@ pub struct Evidence<'a> {
 struct Page<'a> {
     title: String,
     subtitle: String,
+    is_ensemble: bool,
     legend: Vec<Swatch>,
     fields: Vec<Field<'a>>,
     /// For the scripts.
@@ -64,13 +64,14 @@ pub(crate) fn render(view: View<'_>, evidence: Evidence<'_>) -> askama::Result<S
     let Deck { cards, legend } = Deck::new(&outline);
     let Importances { basis, ranked } = Importances::of(model);
     let bars = ranked.iter().map(|importance| Bar {
-        name: quoted_if_needed(&model.feature(importance.feature).name).into(),
+        name: label(&model.feature(importance.feature).name),
         share: importance.share,
         length: importance.share / ranked[0].share,
     });
     Page {
         title: summary::title(model),
         subtitle: summary::subtitle(view),
+        is_ensemble: model.single_tree().is_none(),
         legend,
         fields: fields(view),
         explorer: explorer::json(&outline, &cards, view.depth)?,

@@ -3,19 +3,19 @@
 use askama::Template;
 use treecast_model::{
     Bounds, Condition, Feature, NodeKind, Prediction, Present, Region, number_text,
-    quoted_if_needed,
 };
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use super::chart::{self, Chart};
 use crate::figures::{counted, extent, percent, rounded, size_phrase};
+use crate::label::{cut_to, label};
 use crate::outline::{Entry, Outline};
 use crate::palette::{RAMP, class_colour};
 
 /// Fonts differ between viewers, so text is given the room that a wide one needs.
 const TITLE_COLUMN: f64 = 8.0;
 const TEXT_COLUMN: f64 = 6.6;
-const MOST_COLUMNS: usize = 26;
+const MOST_COLUMNS: usize = 34;
 const THICKEST_EDGE: f64 = 26.0;
 
 /// A card for each entry of an outline.
@@ -71,9 +71,7 @@ impl Card {
     fn new(outline: &Outline<'_>, entry: &Entry<'_>, scale: Scale) -> Self {
         let title = shortened(&match &entry.node.kind {
             NodeKind::Leaf(_) => outline.answer_text(entry.answer),
-            NodeKind::Split(split, _) => {
-                quoted_if_needed(&outline.view.model.feature(split.feature).name).into()
-            }
+            NodeKind::Split(split, _) => label(&outline.view.model.feature(split.feature).name),
         });
         let tag = entry.way_in.as_ref().map(|(feature, region)| Tag::new(feature, region));
         let footer = footer(entry);
@@ -220,17 +218,4 @@ pub(super) fn text_width(text: &str) -> f64 {
 
 fn shortened(text: &str) -> String {
     cut_to(text, MOST_COLUMNS)
-}
-
-/// `text`, ending in an ellipsis if it is wider than `columns`.
-pub(super) fn cut_to(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        return text.into();
-    }
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used < columns
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }

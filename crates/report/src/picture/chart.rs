@@ -5,12 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use treecast_model::{
-    Axis, Bounds, Feature, Histogram, Outcome, Prediction, Split, Test, Value, quoted_if_needed,
-};
+use treecast_model::{Axis, Bounds, Feature, Histogram, Outcome, Prediction, Split, Test, Value};
 
-use super::card::{Scale, cut_to};
+use super::card::Scale;
 use crate::figures::{amount, extent, place, rounded};
+use crate::label::{cut_to, label};
 use crate::outline::{Entry, Outline};
 use crate::palette::class_colour;
 
@@ -188,8 +187,8 @@ impl Pen {
                     self.cut(at as f64 / count as f64);
                 }
                 let columns = self.columns(count);
-                for (at, &code) in codes.iter().enumerate().filter(|_| columns >= 4) {
-                    let name = cut_to(&quoted_if_needed(feature.level_name(code)), columns);
+                for (at, &code) in codes.iter().enumerate().filter(|_| columns >= 5) {
+                    let name = cut_to(&label(feature.level_name(code)), columns);
                     self.caption((at as f64 + 0.5) / count as f64, "middle", name);
                 }
             }
