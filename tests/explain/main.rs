@@ -2,6 +2,7 @@
 
 mod pictures;
 mod reasons;
+mod sql;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod terminal;

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use treecast_codegen::sql::{Dialect, where_clause};
 use treecast_model::Model;
 use treecast_report::{Evidence, Picture, Rules, View};
 use treecast_trainer::{score, survey, survey_with_gains};
@@ -24,6 +25,10 @@ pub struct Args {
     /// Print each answer as an OR of ANDs, with coverage and accuracy
     #[arg(long, group = "form", conflicts_with = "depth")]
     rules: bool,
+
+    /// Print the rules as WHERE clauses for this SQL engine
+    #[arg(long, requires = "rules")]
+    dialect: Option<Dialect>,
 
     /// List every feature's importance
     #[arg(long, group = "form", conflicts_with_all = ["json", "tree", "depth", "data"])]
@@ -94,8 +99,7 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
         let texts: Vec<_> = pictures.iter().map(|picture| picture.render(view, evidence)).collect();
         outputs.write(&texts)
     } else if args.rules {
-        let rules = Rules::of(view);
-        if args.json { print(&rules.json(&[])) } else { print_styled(&rules.text()) }
+        print_rules(view, args.dialect, args.json)
     } else if args.json {
         print(&treecast_report::summary_json(&model))
     } else if args.importances {
@@ -104,6 +108,21 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
         print_styled(&treecast_report::tree_text(view, args.impurity))
     } else {
         print_styled(&treecast_report::overview_text(&model))
+    }
+}
+
+fn print_rules(view: View<'_>, dialect: Option<Dialect>, json: bool) -> anyhow::Result<()> {
+    let rules = Rules::of(view);
+    let mut clauses = Vec::new();
+    if let Some(dialect) = dialect {
+        for rule in rules.all() {
+            clauses.push(where_clause(&view.model.features, rule.conditions(), dialect)?);
+        }
+    }
+    match dialect {
+        _ if json => print(&rules.json(&clauses)),
+        Some(_) => print(&rules.sql(&clauses)),
+        None => print_styled(&rules.text()),
     }
 }
 

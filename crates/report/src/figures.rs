@@ -1,6 +1,6 @@
 //! Numbers rounded for reading, and scaled for drawing.
 
-use treecast_model::{Bounds, Model, Stats, number_text};
+use treecast_model::{Bounds, Model, Present, Stats, number_text};
 
 /// `value` to about four significant digits, keeping all those before the point.
 pub(crate) fn rounded(value: f64) -> String {
@@ -52,6 +52,21 @@ pub(crate) fn impurity_text(model: &Model, value: f64) -> String {
     }
 }
 
+/// One side of a threshold, such as `<= 2.5`. Any other set of values has no such text.
+///
+/// An imported cut lies a hair beside a short number, as 7261.999755859374 does, and reads better
+/// against that number: `< 7262`. Every value of up to seven digits keeps its side.
+pub(crate) fn comparison(values: &Present) -> Option<String> {
+    let (cut, operators) = match *values {
+        Present::Numbers { above: Some(cut), .. } => (cut, [">", ">="]),
+        Present::Numbers { at_most: cut, .. } if cut < f64::INFINITY => (cut, ["<=", "<"]),
+        _ => return None,
+    };
+    let has_tail = number_text(cut).len() > 14 && cut.abs() < 1e7;
+    let shown = format!("{cut:.6e}").parse().ok().filter(|_| has_tail).unwrap_or(cut);
+    Some(format!("{} {}", operators[usize::from(shown > cut)], number_text(shown)))
+}
+
 /// The least and the greatest of `values`.
 pub(crate) fn extent(values: impl Iterator<Item = f64>) -> Bounds {
     let none = Bounds { low: f64::INFINITY, high: f64::NEG_INFINITY };
@@ -76,6 +91,18 @@ mod tests {
             [12.5, 1000.0, 123_456.0, 1e6].map(amount),
             ["12.5", "1,000", "123,456", "1,000,000"]
         );
+    }
+
+    #[test]
+    fn a_shortened_cut_leaves_the_number_that_it_shows_on_its_own_side() {
+        let sides = |cut| {
+            [(None, cut), (Some(cut), f64::INFINITY)]
+                .map(|(above, at_most)| comparison(&Present::Numbers { above, at_most }).unwrap())
+        };
+        assert_eq!(sides(7_261.999_755_859_374), ["< 7262", ">= 7262"]);
+        assert_eq!(sides(2.5f64.next_up()), ["<= 2.5", "> 2.5"]);
+        assert_eq!(sides(0.123_456_789), ["<= 0.123456789", "> 0.123456789"]);
+        assert_eq!(sides(1_700_000_000_000.5)[0], "<= 1700000000000.5");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use treecast_model::{Condition, Model, Prediction, quoted_if_needed};
 
-use crate::figures::{amount, counted, impurity_text, percent, rounded};
+use crate::figures::{amount, comparison, counted, impurity_text, percent, rounded};
 use crate::gains::gain_tables;
 use crate::grid::Align::{Left, Right};
 use crate::grid::{grid, titled};
@@ -95,12 +95,13 @@ fn drawing(outline: &Outline<'_>, with_impurity: bool) -> String {
 }
 
 fn node_label(outline: &Outline<'_>, entry: &Entry<'_>) -> String {
-    let condition =
-        match entry.way_in.as_ref().map(|(feature, region)| Condition::new(feature, region)) {
-            None => "all rows".into(),
-            Some(Condition { test, also: "", .. }) => test,
-            Some(Condition { test, also, .. }) => format!("{test} {}", dim(also)),
-        };
+    let condition = entry.way_in.as_ref().map_or("all rows".into(), |(feature, region)| {
+        let Condition { mut test, also, .. } = Condition::new(feature, region);
+        if let Some(comparison) = comparison(&region.present) {
+            test = format!("{} {comparison}", quoted_if_needed(&feature.name));
+        }
+        if also.is_empty() { test } else { format!("{test} {}", dim(also)) }
+    });
     if entry.node.leaf().is_some() {
         format!("{condition} → {}", styled_answer(entry.answer, &outline.answer_text(entry.answer)))
     } else if entry.is_folded() {
@@ -122,7 +123,8 @@ fn impurity_cells(outline: &Outline<'_>, entry: &Entry<'_>) -> [String; 3] {
     let own = entry.stats.and_then(|stats| stats.impurity);
     let parts = entry.children.iter().map(|&child| {
         let stats = outline.entries[child].stats?;
-        Some(stats.impurity? * stats.weight / entry.stats?.weight)
+        let impurity = if stats.weight == 0.0 { 0.0 } else { stats.impurity? };
+        Some(impurity * stats.weight / entry.stats?.weight)
     });
     let after =
         parts.sum::<Option<f64>>().filter(|after| after.is_finite() && !entry.children.is_empty());

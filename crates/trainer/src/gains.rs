@@ -30,20 +30,20 @@ pub fn survey_with_gains(model: &Model, tree: &Tree, data: &Dataset) -> Result<S
     let learner = Learner::new(&columns, &options)?;
     let at_node = |_, rows: &[u32]| {
         if rows.is_empty() {
-            return (0.0, Vec::new());
+            return (None, Vec::new());
         }
         let (_, stats) = learner.summarize(rows);
         let candidates = learner.candidates(rows, options.limits).into_iter();
         let mut gains: Vec<_> =
             candidates.map(|best| (best.split.feature, best.gain / stats.weight)).collect();
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        (stats.impurity.unwrap_or(0.0), gains)
+        (stats.impurity, gains)
     };
     let (impurities, gains): (Vec<_>, _) =
         at_each_node(model, tree, data, at_node).into_iter().unzip();
     let mut survey = Survey { gains, ..survey(model, tree, data) };
     for (stats, impurity) in survey.stats.iter_mut().zip(impurities) {
-        stats.impurity = Some(impurity);
+        stats.impurity = impurity;
     }
     Ok(survey)
 }

@@ -1,13 +1,11 @@
 //! What is drawn for each node. The still picture and the page show the same cards.
 
 use askama::Template;
-use treecast_model::{
-    Bounds, Condition, Feature, NodeKind, Prediction, Present, Region, number_text,
-};
+use treecast_model::{Bounds, Condition, Feature, NodeKind, Prediction, Region};
 use unicode_width::UnicodeWidthStr;
 
 use super::chart::{self, Chart};
-use crate::figures::{counted, extent, percent, rounded, size_phrase};
+use crate::figures::{comparison, counted, extent, percent, rounded, size_phrase};
 use crate::label::{cut_to, label};
 use crate::outline::{Entry, Outline};
 use crate::palette::{RAMP, class_colour};
@@ -112,12 +110,9 @@ impl Card {
 impl Tag {
     fn new(feature: &Feature, region: &Region) -> Self {
         let condition = Condition::new(feature, region);
-        let text = match region.present {
-            Present::Numbers { above: Some(cut), .. } => format!("> {}", cut_text(cut)),
-            Present::Numbers { at_most, .. } if at_most < f64::INFINITY => {
-                format!("≤ {}", cut_text(at_most))
-            }
-            _ => shortened(&condition.values),
+        let text = match comparison(&region.present) {
+            Some(comparison) => comparison.replace("<=", "≤").replace(">=", "≥"),
+            None => shortened(&condition.values),
         };
         Self {
             width: text_width(&text).max(0.8 * text_width(condition.also)).ceil(),
@@ -129,14 +124,6 @@ impl Tag {
     /// The label ends just above the card, and starts higher if it has two lines.
     fn top(&self) -> i32 {
         if self.also.is_empty() { -27 } else { -37 }
-    }
-}
-
-/// A threshold to seven digits, which hides the tail that a cut between two singles has.
-fn cut_text(cut: f64) -> String {
-    match format!("{cut:.6e}").parse() {
-        Ok(short) if cut.abs() < 1e6 => number_text(short),
-        _ => number_text(cut),
     }
 }
 
@@ -157,12 +144,12 @@ fn tooltip(outline: &Outline<'_>, entry: &Entry<'_>) -> String {
 }
 
 fn legend(outline: &Outline<'_>, scale: Scale) -> Vec<Swatch> {
+    let classes = (0..outline.view.model.target.classes.len()).map(|class| Swatch {
+        colour: class_colour(class),
+        name: shortened(&outline.class_name(class)),
+    });
     if let Prediction::Class(_) = outline.entries[0].answer {
-        let swatch = |class| Swatch {
-            colour: class_colour(class),
-            name: shortened(&outline.class_name(class)),
-        };
-        return (0..outline.view.model.target.classes.len()).map(swatch).collect();
+        return classes.collect();
     }
     let marks =
         [("lowest", scale.values.low), ("mean", scale.middle), ("highest", scale.values.high)];
@@ -170,7 +157,8 @@ fn legend(outline: &Outline<'_>, scale: Scale) -> Vec<Swatch> {
         colour: scale.colour(Prediction::Value(value)),
         name: format!("{name} {}", rounded(value)),
     };
-    marks.map(swatch).into()
+    // A boosted tree answers with values, but the rows in its histograms have classes.
+    classes.filter(|_| outline.view.survey.is_some()).chain(marks.map(swatch)).collect()
 }
 
 /// The values of a tree's nodes, which all its cards share.

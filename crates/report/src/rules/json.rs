@@ -55,7 +55,6 @@ impl Rules<'_> {
         let leaves = rule.leaves.iter().filter_map(|&id| self.view.tree()[id].leaf());
         let mut leaves: Vec<u32> = leaves.map(|leaf| leaf.number).collect();
         leaves.sort_unstable();
-        let conditions = rule.conditions.iter();
         RuleRecord {
             prediction: match rule.answer {
                 Prediction::Class(class) => json!(model.target.classes[class]),
@@ -65,8 +64,9 @@ impl Rules<'_> {
             sql: sql.map(String::as_str),
             support: self.support(std::slice::from_ref(rule)),
             leaves,
-            conditions: conditions
-                .map(|(id, region)| condition(model.feature(*id), region))
+            conditions: rule
+                .conditions()
+                .map(|(id, region)| condition(model.feature(id), region))
                 .collect(),
         }
     }

@@ -27,10 +27,8 @@ pub struct Rules<'a> {
 /// Conditions that all hold, and the answer that follows.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// The class or value.
-    pub answer: Prediction,
-    /// The values that pass, for each feature that matters.
-    pub conditions: Vec<(FeatureId, Region)>,
+    answer: Prediction,
+    conditions: Vec<(FeatureId, Region)>,
     /// The leaves of the stored tree that make up the rule.
     leaves: Vec<NodeId>,
 }
@@ -144,6 +142,11 @@ fn by_answer(a: &Rule, b: &Rule) -> Ordering {
 }
 
 impl Rule {
+    /// The values that pass, for each feature that matters.
+    pub fn conditions(&self) -> impl Iterator<Item = (FeatureId, &Region)> {
+        self.conditions.iter().map(|(id, region)| (*id, region))
+    }
+
     fn answer_rank(&self) -> f64 {
         match self.answer {
             Prediction::Class(class) => class as f64,

@@ -63,10 +63,7 @@ impl Rules<'_> {
     }
 
     pub(super) fn words(&self, rule: &Rule) -> String {
-        rule_text(
-            &self.view.model.features,
-            rule.conditions.iter().map(|(id, region)| (*id, region)),
-        )
+        rule_text(&self.view.model.features, rule.conditions())
     }
 
     /// Such as `play = yes`.
