@@ -13,5 +13,7 @@
         {%- for value in values %}{% if !loop.first %} {% endif %}out[{{ loop.index0 }}] = {{ value }};{% endfor %}
     {%- else %}return {{ values[0] }};
     {%- endif %}
+{%- when LineKind::Add(terms) %}
+    {%- for (score, value) in terms %}{% if !loop.first %} {% endif %}totals[{{ score }}] += {{ value }};{% endfor %}
 {%- endmatch %}
 {%- endfor %}

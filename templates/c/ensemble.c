@@ -1,40 +1,38 @@
-{#- An ensemble as if/else. #}
-{%- for term in program.terms %}
+{#- An ensemble's totals, unless a kernel finds them. #}
+{%- if let Totals::Branches(terms) = program.totals %}
+{%- for term in terms %}
 
 {% if term.score.is_some() -%}
 static inline {{ total }} {{ m }}tree_{{ loop.index0 }}(const {{ input }} *row) {
 {%- else -%}
-static inline void {{ m }}tree_{{ loop.index0 }}(const {{ input }} *row, {{ total }} *out) {
+static inline void {{ m }}tree_{{ loop.index0 }}(const {{ input }} *row, {{ total }} *totals) {
 {%- endif %}
-{{- self.body(term.branches, term.score.is_none()) }}
+{{- self.body(term.branches, false) }}
 }
 {%- endfor %}
-{%- if program.adds_arrays() %}
-
-static inline void {{ m }}add({{ total }} *totals, const {{ total }} *values) {
-    for (size_t i = 0; i < {{ big_m }}SCORE_COUNT; i++) {
-        totals[i] += values[i];
-    }
-}
 {%- endif %}
-{%- if !program.terms.is_empty() %}
+{%- if !program.kernels.row %}
 
+{% if program.total.is_float() -%}
 // Adds the trees in the model's order, because another order would change the last bits.
-static inline void {{ m }}totals_row(const {{ input }} *row, {{ total }} *out) {
-    {{ total }} totals[] = {{ self.list(scoring.start) }};
-    {%- if program.adds_arrays() %}
-    {{ total }} values[{{ big_m }}SCORE_COUNT];
-    {%- endif %}
-    {%- for term in program.terms %}
+{% endif -%}
+static inline void {{ m }}totals_row(const {{ input }} *row, {{ total }} *totals) {
+    {%- for start in scoring.start %}
+    totals[{{ loop.index0 }}] = {{ start }};
+    {%- endfor %}
+    {%- if let Totals::Branches(terms) = program.totals %}
+    {%- for term in terms %}
     {%- if let Some(score) = term.score %}
     totals[{{ score }}] += {{ m }}tree_{{ loop.index0 }}(row);
     {%- else %}
-    {{ m }}tree_{{ loop.index0 }}(row, values);
-    {{ m }}add(totals, values);
+    {{ m }}tree_{{ loop.index0 }}(row, totals);
     {%- endif %}
     {%- endfor %}
-    for (size_t i = 0; i < {{ big_m }}SCORE_COUNT; i++) {
-        out[i] = totals[i];
-    }
+    {%- else %}
+    {{ m }}packed_totals(row, totals);
+    {%- endif %}
+    {%- if let Some(sum) = scoring.sum_of_pair %}
+    totals[0] = {{ sum }} - totals[1];
+    {%- endif %}
 }
 {%- endif %}

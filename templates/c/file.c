@@ -2,9 +2,12 @@
 #ifndef {{ big_m }}TREECAST_{{ fingerprint }}
 #define {{ big_m }}TREECAST_{{ fingerprint }}
 {% endif %}
+{%- if uses_floats %}
 #include <float.h>
+{%- endif %}
 #include <stddef.h>
 #include <stdint.h>
+{%- if uses_floats %}
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
@@ -16,12 +19,14 @@
 #error "this file needs an 8-byte double; try --input-type f32 --output-type f32"
 {%- endif %}
 #endif
+{%- endif %}
 {%- include "c/types.c" %}
 {%- if !program.kernels.source.is_empty() %}
 
 {{ program.kernels.source.trim() }}
 {%- endif %}
 {%- include "c/codes.c" %}
+{%- include "c/packed.c" %}
 {%- if let Some(scoring) = program.scoring %}
     {%- include "c/ensemble.c" %}
     {%- include "c/scoring.c" %}
@@ -36,6 +41,9 @@ extern "C" {
 {%- endif %}
 {%- include "c/flat.c" %}
 {%- include "c/typed.c" %}
+{%- if let Some(explainer) = program.explainer %}
+    {%- include "c/explain.c" %}
+{%- endif %}
 {%- include "c/names.c" %}
 {%- if is_header %}
 

@@ -12,6 +12,15 @@
 {%- match answer.row %}
 {%- when Source::Branches(branches) %}
     {{- self.body(branches, *gives_array) }}
+{%- when Source::Packed(table) %}
+    {%- if let Some(count) = answer.kind.count() %}
+    for (size_t i = 0; i < {{ big_m }}{{ count }}; i++) {
+        out[i] = 0;
+    }
+    {{ m }}packed_{{ table.name }}(row, out);
+    {%- else %}
+    return {{ m }}packed_{{ table.name }}(row);
+    {%- endif %}
 {%- when Source::Previous %}
     {%- if interface.classes.is_some() %}
     {{ m }}proba_row(row, out);

@@ -39,12 +39,18 @@ static inline int {{ m }}is_named(const char *text, const char *name) {
 {%- endif %}
 }
 
+{% if category.can_be_missing -%}
 // Reads a cell as training did. NULL is missing.
 {{ public }}{{ name }} {{ name }}_from_name(const char *name) {
     if (!name || {{ m }}is_named(name, "")
     {%- for spelling in category.feature.missing %} || {{ m }}is_named(name, {{ self.text(spelling) }}){% endfor %}) {
         return {{ category.levels.missing }};
     }
+{%- else -%}
+// The level with this name. Any other text is unseen, since no code means missing.
+{{ public }}{{ name }} {{ name }}_from_name(const char *name) {
+    if (!name) return {{ category.levels.unseen }};
+{%- endif %}
 {%- if count > 0 %}
     for (int code = 0; code < {{ count }}; code++) {
         if ({{ m }}is_named(name, {{ name }}_name(({{ name }})code))) return ({{ name }})code;

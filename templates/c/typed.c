@@ -1,10 +1,11 @@
-
+{%- if has_nan %}
 
 // NaN, which stands for a missing value.
 {{ public }}{{ input }} {{ m }}missing(void) {
     const union { uint32_t bits; float value; } quiet_nan = {0x7fc00000};
     return {{ self.cast("float", input) }}quiet_nan.value;
 }
+{%- endif %}
 
 // Writes the same values as a flat row.
 {{ public }}void {{ m }}features_to_row(const {{ m }}features *features, {{ input }} *row) {
@@ -12,7 +13,12 @@
     (void)features;
 {%- endif %}
 {%- if model.features.is_empty() %}
-    row[0] = {{ m }}missing();
+    row[0] = 0;
+{%- else if !has_nan %}
+    {#- A loop that writes zeros may become a call of memset. #}
+    {%- for slot in self.idle_slots() %}
+    row[{{ slot }}] = 0;
+    {%- endfor %}
 {%- else if inputs.len() < model.features.len() %}
     for (size_t i = 0; i < {{ big_m }}FEATURE_COUNT; i++) {
         row[i] = {{ m }}missing();
@@ -24,18 +30,20 @@
     {%- match field.kind %}
     {%- when FieldKind::Number %} {{ value }};
     {%- when FieldKind::Boolean %}
-        {{ value }} == {{ big_m }}BOOLEAN_MISSING ? {{ m }}missing() : ({{ input }}){{ value }};
+        {%- if field.can_be_missing %}
+        {{ value }} == {{ big_m }}BOOLEAN_MISSING ? {{ self.missing(field.feature) }} :
+        {%- endif %} ({{ input }}){{ value }};
     {%- when FieldKind::Category(levels) %}
-        {{ value }} == {{ levels.missing }} ? {{ m }}missing() : ({{ input }}){{ value }};
+        {%- if field.can_be_missing %}
+        {{ value }} == {{ levels.missing }} ? {{ self.missing(field.feature) }} :
+        {%- endif %}
+        {%- if !has_nan %}
+        {{ value }} == {{ levels.unseen }} ? {{ self.unseen(field.feature) }} :
+        {%- endif %} ({{ input }}){{ value }};
     {%- endmatch %}
 {%- endfor %}
 }
-{%- decl slots %}
-{%- if model.features.is_empty() %}
-{%- let slots = "1".to_owned() %}
-{%- else %}
-{%- let slots = format!("{}FEATURE_COUNT", self.big_m) %}
-{%- endif %}
+{%- let slots = self.slot_count() %}
 
 // Predicts {{ self.quoted(model.target.name) }}.
 {%- if let Some(classes) = interface.classes %}

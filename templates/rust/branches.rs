@@ -6,5 +6,7 @@
 {% when LineKind::End -%} }
 {% when LineKind::Leaf(values) -%}
     {% if gives_array %}[{{ values.join(", ") }}]{% else %}{{ values[0] }}{% endif %}
+{% when LineKind::Add(terms) -%}
+    {% for (score, value) in terms %}totals[{{ score }}] += {{ value }};{% endfor %}
 {% endmatch -%}
 {% endfor %}

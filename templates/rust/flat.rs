@@ -4,13 +4,24 @@
     /// The {{ answer.kind.noun(model) }} for one flat row.
     {% match answer.row %}
     {% when Source::Branches(branches) %}
-        #[allow({% if answer.kind == AnswerKind::Margin %}dead_code, {% endif %}{{ tree_lints }})]
+        #[allow({% if answer.kind == AnswerKind::Margin %}dead_code, {% endif %}{{ self.tree_lints() }})]
         pub fn {{ stem }}_row({{ self.row_for(branches) }}) -> {{ result }} {
             {% if result == "u32" %}
                 let class = {{ self.body(branches, false) }};
                 class as u32
             {% else %}
                 {{ self.body(branches, answer.kind.count().is_some()) }}
+            {% endif %}
+        }
+    {% when Source::Packed(table) %}
+        #[allow(dead_code)]
+        pub fn {{ stem }}_row(row: &[{{ input }}; FEATURE_COUNT]) -> {{ result }} {
+            {% if let Some(count) = answer.kind.count() %}
+                let mut out = [{{ program.output.rust_literal(0.0) }}; {{ count }}];
+                packed_{{ table.name }}::run(row, &mut out);
+                out
+            {% else %}
+                packed_{{ table.name }}::run(row){% if result == "u32" %} as u32{% endif %}
             {% endif %}
         }
     {% when Source::Derived %}
@@ -55,6 +66,12 @@ pub const CLASS_COUNT: usize = {{ model.target.classes.len() }};
 
 /// The number of raw scores for each row.
 pub const SCORE_COUNT: usize = {{ model.score_count() }};
+
+{% for (name, noun, bits) in program.fraction_bits() %}
+    /// The bits after the point in a {{ noun }}.
+    #[allow(dead_code)]
+    pub const {{ name }}: i32 = {{ bits }};
+{% endfor %}
 
 /// Where each feature sits in a flat row.
 #[allow(dead_code, missing_docs)]

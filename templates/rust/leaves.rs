@@ -30,7 +30,7 @@
 {% endfor %}
 
 {% if let Some(branches) = program.leaf_finder %}
-    #[allow({{ tree_lints }})]
+    #[allow({{ self.tree_lints() }})]
     fn leaf_row({{ self.row_for(branches) }}) -> u32 {
         {{ self.body(branches, false) }}
     }

@@ -1,9 +1,10 @@
 {#- prettyplease lays the output out, so white space here is only for the template's reader. -#}
-{#- A tree's thresholds may look like known constants, and two of its arms may be alike. -#}
-{% let tree_lints = "clippy::approx_constant, clippy::if_same_then_else" %}
 
 {% include "rust/typed.rs" %}
 {% include "rust/flat.rs" %}
+{% if let Some(explainer) = program.explainer %}
+    {% include "rust/explain.rs" %}
+{% endif %}
 {% include "rust/enums.rs" %}
 
 {% if let Some(block) = program.kernels.block %}
@@ -38,3 +39,4 @@
 {% else %}
     {% include "rust/leaves.rs" %}
 {% endif %}
+{% include "rust/packed.rs" %}

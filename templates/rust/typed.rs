@@ -5,11 +5,16 @@ pub struct Features {
         {% let name = self.code_span(field.feature.name) %}
         {% match field.kind %}
         {% when FieldKind::Number %}
-            /// {{ name }}, or NaN if it is missing.
+            /// {{ name }}{{ self.number_notes(field) }}.
             pub {{ field.name }}: {{ input }},
         {% when FieldKind::Boolean %}
-            /// {{ name }}, or `None` if it is missing.
-            pub {{ field.name }}: Option<bool>,
+            {% if field.can_be_missing %}
+                /// {{ name }}, or `None` if it is missing.
+                pub {{ field.name }}: Option<bool>,
+            {% else %}
+                /// {{ name }}.
+                pub {{ field.name }}: bool,
+            {% endif %}
         {% when FieldKind::Category(levels) %}
             /// {{ name }}.
             pub {{ field.name }}: {{ levels.known.name }},
@@ -22,14 +27,16 @@ impl Features {
     #[inline]
     pub fn row(&self) -> [{{ input }}; FEATURE_COUNT] {
         {% if inputs.is_empty() %}
-            [{{ input }}::NAN; FEATURE_COUNT]
+            [{% if has_nan %}{{ input }}::NAN{% else %}0{% endif %}; FEATURE_COUNT]
         {% else %}
-            let mut row = [{{ input }}::NAN; FEATURE_COUNT];
+            let mut row = [{% if has_nan %}{{ input }}::NAN{% else %}0{% endif %}; FEATURE_COUNT];
             {% for field in inputs %}
                 row[slot::{{ field.slot }}] = self.{{ field.name }}
                 {%- match field.kind %}
                 {%- when FieldKind::Number %}
-                {%- when FieldKind::Boolean %}.map_or({{ input }}::NAN, |flag| u8::from(flag).into())
+                {%- when FieldKind::Boolean %}
+                    {%- if field.can_be_missing %}.map_or({{ self.missing(field.feature) }}, {{ input }}::from)
+                    {%- else %}.into(){% endif %}
                 {%- when FieldKind::Category(_) %}.code()
                 {%- endmatch %};
             {% endfor %}

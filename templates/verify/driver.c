@@ -39,7 +39,7 @@ static void put(double result) {
         done += size;                                                           \
     }
 {% for subject in subjects %}
-{%- let input = subject.c_input() %}
+{%- let input = subject.input.c() %}
 {%- let features = subject.model.features.len() %}
 {%- let prefix = subject.names.prefix %}
 {%- let upper = prefix|upper %}
@@ -53,10 +53,11 @@ static const {{ prefix }}features *features{{ loop.index0 }}(const {{ input }} *
     features.{{ field.name }} = row[{{ slot }}];
     {%- when FieldKind::Boolean %}
     features.{{ field.name }} = row[{{ slot }}] == 0 ? {{ upper }}BOOLEAN_FALSE
-        : row[{{ slot }}] == 1 ? {{ upper }}BOOLEAN_TRUE : {{ upper }}BOOLEAN_MISSING;
+        : {% if field.can_be_missing %}row[{{ slot }}] != 1 ? {{ upper }}BOOLEAN_MISSING : {% endif %}{{ upper }}BOOLEAN_TRUE;
     {%- when FieldKind::Category(levels) %}
     static const {{ levels.known.name }} levels{{ slot }}[] = {
-        {% for variant in levels.known.variants %}{{ variant }}, {% endfor %}{{ levels.missing }}, {{ levels.unseen }}
+        {% for variant in levels.known.variants %}{{ variant }}, {% endfor %}
+        {% if field.can_be_missing %}{{ levels.missing }}{% else %}{{ levels.unseen }}{% endif %}, {{ levels.unseen }}
     };
     features.{{ field.name }} = levels{{ slot }}[(size_t)row[{{ slot }}]];
     {%- endmatch %}
@@ -88,6 +89,27 @@ static void run{{ index }}(size_t count) {
     {%- endmatch -%}
     )
     {%- endfor %}
+    {%- if subject.explains %}
+    for (size_t row = 0; row != 2 * count; row++) {
+        {{ prefix }}explanation why;
+        uint32_t hash = 0x811c9dc5;
+        memset(&why, 0xff, sizeof why);
+        if (row < count) {
+            {{ prefix }}explain_row(flat + row * {{ features }}, &why);
+        } else {
+            {{ prefix }}explain(features{{ index }}(flat + row * {{ features }}), &why);
+        }
+        {%- if subject.model.single_tree().is_some() %}
+        put(why.leaf);
+        {%- else %}
+        put((double)why.baseline);
+        for (size_t at = 0; at != {{ features }}; at++) put((double)why.contributions[at]);
+        for (size_t at = 0; at != {{ self::MAX_REASONS }}; at++) put(why.reasons[at]);
+        {%- endif %}
+        for (const char *text = why.reason; *text; text++) hash = (hash ^ (uint8_t)*text) * 0x01000193;
+        put(hash);
+    }
+    {%- endif %}
     free(flat);
 }
 {% endfor %}

@@ -25,7 +25,7 @@ macro_rules! number_is_answer {
         }
     )*};
 }
-number_is_answer!(u32 = u32::MAX, f32 = f32::NAN, f64 = f64::NAN);
+number_is_answer!(u32 = u32::MAX, i32 = i32::MIN, f32 = f32::NAN, f64 = f64::NAN);
 
 impl<S: Answer, const N: usize> Answer for [S; N] {
     const UNSET: Self = [S::UNSET; N];
@@ -55,22 +55,25 @@ fn in_pieces<Row, R: Answer>(
 {% for subject in subjects %}
 fn run{{ loop.index0 }}(slots: &[f64], count: usize, out: &mut Vec<u8>) {
     use generated{{ loop.index0 }} as model;
-    let rows: Vec<[{{ subject.input() }}; model::FEATURE_COUNT]> = (0..2 * count)
+    let rows: Vec<[{{ subject.input.rust() }}; model::FEATURE_COUNT]> = (0..2 * count)
         .map(|row| std::array::from_fn(|slot| slots[row * model::FEATURE_COUNT + slot] as _))
         .collect();
     let (flat, typed) = rows.split_at(count);
-    let features = |_row: &[{{ subject.input() }}; model::FEATURE_COUNT]| model::Features {
+    let features = |_row: &[{{ subject.input.rust() }}; model::FEATURE_COUNT]| model::Features {
         {%- for field in subject.names.fields %}
         {%- let slot = field.feature.index() %}
         {{ field.name }}:
         {%- match field.kind %}
         {%- when FieldKind::Number %} _row[{{ slot }}],
-        {%- when FieldKind::Boolean %} [Some(false), Some(true), None, None][_row[{{ slot }}] as usize],
+        {%- when FieldKind::Boolean %}
+        {%- if field.can_be_missing %} [Some(false), Some(true), None, None][_row[{{ slot }}] as usize],
+        {%- else %} _row[{{ slot }}] == 1,
+        {%- endif %}
         {%- when FieldKind::Category(levels) %} {
             use model::{{ levels.known.name }} as Level;
             static LEVELS: &[Level] = &[
                 {% for variant in levels.known.variants %}Level::{{ variant }}, {% endfor -%}
-                Level::{{ levels.missing }}, Level::{{ levels.unseen }},
+                Level::{% if field.can_be_missing %}{{ levels.missing }}{% else %}{{ levels.unseen }}{% endif %}, Level::{{ levels.unseen }},
             ];
             LEVELS[_row[{{ slot }}] as usize]
         },
@@ -92,6 +95,20 @@ fn run{{ loop.index0 }}(slots: &[f64], count: usize, out: &mut Vec<u8>) {
     }
     {%- endmatch %}
     {%- endfor %}
+    {%- if subject.explains %}
+    let typed = typed.iter().map(|row| model::explain(&features(row)));
+    for why in flat.iter().map(model::explain_row).chain(typed) {
+        {%- if subject.model.single_tree().is_some() %}
+        why.leaf.put(out);
+        {%- else %}
+        why.baseline.put(out);
+        why.contributions.put(out);
+        why.reasons.map(|slot| slot.map_or(-1, |slot| slot as i32)).put(out);
+        {%- endif %}
+        let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        why.to_string().bytes().fold(0x811c_9dc5, mix).put(out);
+    }
+    {%- endif %}
 }
 {% endfor %}
 fn main() -> std::io::Result<()> {

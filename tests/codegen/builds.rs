@@ -10,7 +10,9 @@ use crate::support::{Run, Scratch};
 pub const STRICT_C: [&str; 4] = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
 
 fn all_cases() -> Vec<Case> {
-    cases::random(100).into_iter().chain(cases::awkward()).collect()
+    let all =
+        [cases::random(60), cases::awkward(), cases::small_targets(100), cases::awkward_packed()];
+    all.into_iter().flatten().collect()
 }
 
 /// Writes a file per case, and returns their names.

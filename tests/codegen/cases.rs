@@ -1,11 +1,13 @@
 //! The models and options that generated code is tried on.
 
-use treecast_codegen::{InputType, Language, Options, OutputType, Style, generate};
-use treecast_model::{
-    Bounds, Cutoff, Draft, Feature, FeatureId, LevelSet, Link, Model, Split, Sprout, Sum, Target,
-    Test, Tree,
+use treecast_codegen::{
+    InputType, Language, Optimize, Options, OutputType, PerColumn, Style, generate,
 };
-use treecast_testkit::{AWKWARD_NAMES, Shape, chain, random_model};
+use treecast_model::{
+    BaseOrder, Bounds, Cutoff, Draft, Feature, FeatureId, LevelSet, Link, Model, NodeId, NodeKind,
+    Split, Sprout, Sum, Target, Test, Tree,
+};
+use treecast_testkit::{AWKWARD_NAMES, Random, Shape, chain, random_model};
 
 /// A model, and how to compile it.
 pub struct Case {
@@ -44,12 +46,98 @@ pub fn random(count: u64) -> Vec<Case> {
                 .copied()
                 .unwrap_or(Style::Branches),
             all_features: seed % 5 == 2,
+            explain: seed % 5 < 2,
             cutoff: class.map(|class| Cutoff { class: class.clone(), probability: 0.3 }),
             ..Options::default()
         };
         Case { label: format!("seed {seed}"), model, options }
     };
     (0..count).map(case).collect()
+}
+
+/// Seeded models under every combination of the options for a microcontroller.
+pub fn small_targets(count: u64) -> Vec<Case> {
+    let case = |(seed, Case { model, options, .. }): (u64, Case)| {
+        use InputType::{F32, F64, I16, I32, U8, U16};
+        let mut random = Random::new(seed);
+        let inputs = [(U8, 10.0), (U16, 3.0), (I16, 1000.0), (I32, 1e6), (F32, 1.0), (F64, 1.0)];
+        let (input_type, scale) = random.pick(&inputs);
+        let output = match input_type {
+            F64 => random.pick(&[OutputType::Fixed, OutputType::F64]),
+            F32 => random.pick(&[OutputType::Fixed, OutputType::F32, OutputType::F32]),
+            _ if random.chance(0.7) => OutputType::Fixed,
+            _ => random.pick(&[OutputType::F32, OutputType::F64]),
+        };
+        let mut options = Options {
+            input_type,
+            output_type: Some(output),
+            optimize: if input_type == F64 || random.chance(0.5) {
+                Optimize::Size
+            } else {
+                Optimize::Speed
+            },
+            style: random.pick(&[Style::Auto, Style::Tables]),
+            leaf_bits: random.chance(0.2).then_some(8),
+            explain: options.explain && (output != OutputType::Fixed || model.trees.len() == 1),
+            ..options
+        };
+        let mut draft = model.into_draft();
+        // No library has raw scores that leave the base out.
+        draft.sum.undivided_margin &= draft.sum.base_order == BaseOrder::First;
+        if let Some(range) = input_type.number().range() {
+            let fitting =
+                |cut: f64| if cut.abs() < 1e38 { cut.clamp(range.low.max(-5.0), 5.0) } else { cut };
+            draft.trees = draft.trees.iter().map(|tree| with_cuts(tree, fitting)).collect();
+            options.scale = vec![PerColumn { column: None, value: scale }];
+            let value = random.pick(&[range.high, 100.0]);
+            let free = draft
+                .features
+                .iter()
+                .filter(|each| each.missing_band.is_none() && random.chance(0.4));
+            options.missing_code =
+                free.map(|each| PerColumn { column: Some(each.name.clone()), value }).collect();
+        }
+        Case {
+            label: format!("seed {seed} with {options:?}"),
+            model: Model::new(draft).unwrap(),
+            options,
+        }
+    };
+    (0..).zip(random(count)).map(case).collect()
+}
+
+fn with_cuts(tree: &Tree, change: impl Fn(f64) -> f64) -> Tree {
+    let changed = Tree::unfold(NodeId::ROOT, |id| match tree[id].kind.clone() {
+        NodeKind::Leaf(leaf) => (Sprout::Leaf(leaf.values), None),
+        NodeKind::Split(mut split, children) => {
+            if let Test::Threshold(cut) = &mut split.test {
+                *cut = change(*cut);
+            }
+            (Sprout::Split(split, children.iter().collect()), None)
+        }
+    });
+    changed.adding_to(tree.first_score())
+}
+
+/// The awkward models as packed tables that explain, and their extreme scores in each narrow sum.
+pub fn awkward_packed() -> Vec<Case> {
+    let packed = Options { optimize: Optimize::Size, style: Style::Tables, ..Options::default() };
+    let mut cases = awkward();
+    cases.iter_mut().for_each(|case| case.options = Options { explain: true, ..packed.clone() });
+    for output in [OutputType::F32, OutputType::Fixed] {
+        let options =
+            Options { input_type: InputType::F32, output_type: Some(output), ..packed.clone() };
+        let links = [
+            extreme_scores(&["a", "b"], Link::Sigmoid(0.3)),
+            extreme_scores(&["a", "b", "c"], Link::Softmax),
+            extreme_scores(
+                &[],
+                if output == OutputType::F32 { Link::Exp } else { Link::SignedSquare },
+            ),
+        ];
+        cases.extend(links.map(|case| Case { options: options.clone(), ..case }));
+    }
+    cases
 }
 
 /// The models on which tree compilers are known to go wrong.
@@ -98,13 +186,9 @@ fn all_names() -> Case {
 /// Scores from one end of the range of `exp` to the other, and past both.
 fn extreme_scores(classes: &[&str], link: Link) -> Case {
     let steps = chain(150).into_draft().trees.remove(0);
-    let scaled = Tree::unfold(treecast_model::NodeId::ROOT, |id| match steps[id].kind.clone() {
-        treecast_model::NodeKind::Split(split, children) => {
-            (Sprout::Split(split, children.iter().collect()), None)
-        }
-        treecast_model::NodeKind::Leaf(leaf) => {
-            (Sprout::Leaf(vec![(leaf.values[0] - 75.0).powi(3) / 400.0]), None)
-        }
+    let scaled = Tree::unfold(NodeId::ROOT, |id| match steps[id].kind.clone() {
+        NodeKind::Split(split, children) => (Sprout::Split(split, children.iter().collect()), None),
+        NodeKind::Leaf(leaf) => (Sprout::Leaf(vec![(leaf.values[0] - 75.0).powi(3) / 400.0]), None),
     });
     let mut draft =
         Draft::new(target(classes), vec![Feature::number("x")], vec![scaled, leaf(&[0.1])]);

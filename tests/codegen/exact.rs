@@ -48,6 +48,28 @@ fn c_is_exact_on_awkward_models() {
 }
 
 #[test]
+fn rust_for_small_targets_keeps_its_stated_bounds() {
+    check(&cases::small_targets(50), Language::Rust, &STRICT_RUST);
+}
+
+#[test]
+fn c_for_small_targets_keeps_its_stated_bounds() {
+    let flags = [&STRICT_C[..], &["-std=c99", "-O0"]].concat();
+    check(&cases::small_targets(50), Language::CHeader, &flags);
+    check(&cases::awkward_packed(), Language::CSource, &flags);
+}
+
+#[test]
+#[ignore = "needs the runtime of the sanitizers"]
+fn code_for_small_targets_never_overflows() {
+    let mut cases = cases::small_targets(200);
+    cases.extend(cases::awkward_packed());
+    check(&cases, Language::Rust, &STRICT_RUST);
+    let flags = ["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+    check(&cases, Language::CHeader, &[&STRICT_C[..], &flags].concat());
+}
+
+#[test]
 #[ignore = "optimising many models is slow"]
 fn optimised_code_is_exact_even_where_the_compiler_fuses_operations() {
     let mut cases = cases::random(40);

@@ -4,5 +4,6 @@ mod builds;
 mod cases;
 mod command;
 mod exact;
+mod firmware;
 #[path = "../support/mod.rs"]
 pub mod support;

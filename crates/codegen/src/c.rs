@@ -3,16 +3,18 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use treecast_model::{Bounds, Codes, Link, Model, Precision};
+use treecast_model::{Bounds, Codes, Feature, Link, MAX_REASONS, Model, REASON_SEPARATOR};
 
 use crate::header::comment_json;
 use crate::interface::{Enum, FieldKind, Levels};
-use crate::literal::{c_float, c_text, c_type};
+use crate::literal::c_text;
+use crate::narrow::{DECAY_BITS, SHARE_BITS};
+use crate::packed::{List, Role, Scores, Table, kind};
 use crate::program::{
-    AnswerKind, Branches, Category, Choice, Exp, Input, LineKind, Program, Scoring, Source,
-    Spelling, Syntax,
+    AnswerKind, Branches, Category, Choice, Explainer, Input, LineKind, Program, Source, Spelling,
+    Syntax, Totals, missing_code, unseen_code,
 };
-use crate::{Error, Generated, Interface, Language, Stamp};
+use crate::{Error, Footprint, Generated, Interface, Language, Number, Options, Stamp};
 
 const LINE_WIDTH: usize = 100;
 
@@ -24,16 +26,13 @@ pub(crate) fn generate(
 ) -> Result<Generated, Error> {
     let options = &stamp.options;
     let interface = Interface::new(model, language, options)?;
-    let (input, output) = (options.input_type.precision(), options.output_type().precision());
+    let (input, output) = (options.input_type.number(), options.output_type().number());
     let mut syntax = C { input, prefix: &interface.prefix, groups: HashMap::new() };
     let program = Program::new(model, &interface, language, options, &mut syntax)?;
     let mut groups: Vec<(&Group, &usize)> = syntax.groups.iter().collect();
     groups.sort_unstable_by_key(|&(_, number)| number);
     let inputs = Input::all(&program.model, &interface);
     let is_decoded = |name: &str| groups.iter().any(|(group, _)| group.category == name);
-    let sums_doubles = |scoring: &Scoring| {
-        scoring.has_link() || scoring.shared_score || model.sum.precision == Precision::F64
-    };
     let file = File {
         model: &program.model,
         program: &program,
@@ -47,18 +46,26 @@ pub(crate) fn generate(
         is_header: language == Language::CHeader,
         public: if language == Language::CHeader { "static inline " } else { "" },
         fingerprint: stamp.fingerprint.to_ascii_uppercase(),
-        input: c_type(input),
-        output: c_type(output),
-        total: c_type(model.sum.precision),
-        exp: Exp::new(),
-        uses_double: [input, output].contains(&Precision::F64)
-            || program.scoring.as_ref().is_some_and(sums_doubles),
+        input: input.c(),
+        output: output.c(),
+        total: program.total.c(),
+        has_nan: input.is_float(),
+        uses_floats: input.is_float() || output.is_float(),
+        uses_double: [input, output].contains(&Number::F64),
+        is_small: options.is_for_small_target(),
     };
-    Ok(Generated { text: program.tolerances(options) + &file.render()? + "\n", notes: Vec::new() })
+    Ok(Generated { text: program.header() + &file.render()? + "\n", notes: program.notes() })
+}
+
+pub(crate) fn footprint(model: &Model, options: &Options) -> Result<Option<Footprint>, Error> {
+    let interface = Interface::new(model, Language::CHeader, options)?;
+    let input = options.input_type.number();
+    let mut syntax = C { input, prefix: &interface.prefix, groups: HashMap::new() };
+    Ok(Program::new(model, &interface, Language::CHeader, options, &mut syntax)?.footprint)
 }
 
 struct C<'a> {
-    input: Precision,
+    input: Number,
     prefix: &'a str,
     /// Each set of levels that a test names, with the number of its function.
     groups: HashMap<Group, usize>,
@@ -76,12 +83,14 @@ impl Spelling for C<'_> {
     }
 
     fn input(&self, value: f64) -> String {
-        c_float(value, self.input)
+        self.input.c_literal(value)
     }
 
     /// C++20 deprecates comparing an enum with a floating-point value, hence the cast.
     fn code(&self, levels: &Levels, code: u32) -> String {
-        format!("({}){}", c_type(self.input), levels.known.variants[code as usize])
+        let cast =
+            if self.input.is_float() { format!("({})", self.input.c()) } else { String::new() };
+        cast + &levels.known.variants[code as usize]
     }
 
     fn nan_test(&self, x: &str, is_nan: bool) -> String {
@@ -92,8 +101,14 @@ impl Spelling for C<'_> {
         Some(format!("!({x} {opposite} {cut})"))
     }
 
-    fn within(&self, x: &str, band: Bounds) -> String {
-        format!("({x} >= {} && {x} <= {})", self.input(band.low), self.input(band.high))
+    /// gcc warns of a comparison that the type makes always true.
+    fn between(&self, x: &str, band: Bounds) -> String {
+        let (low, high) = (self.input(band.low), self.input(band.high));
+        match self.input.range() {
+            Some(range) if range.low == band.low => format!("({x} <= {high})"),
+            Some(range) if range.high == band.high => format!("({x} >= {low})"),
+            _ => format!("({x} >= {low} && {x} <= {high})"),
+        }
     }
 
     fn in_group(&mut self, x: &str, levels: &Levels, group: &[&str]) -> String {
@@ -105,8 +120,8 @@ impl Spelling for C<'_> {
 }
 
 impl Syntax for C<'_> {
-    fn float(&self, value: f64, precision: Precision) -> String {
-        c_float(value, precision)
+    fn literal(&self, value: f64, number: Number) -> String {
+        number.c_literal(value)
     }
 
     fn class(&self, classes: &Enum, code: usize) -> String {
@@ -131,12 +146,15 @@ struct File<'a> {
     /// What a public function's definition opens with.
     public: &'static str,
     fingerprint: String,
-    /// The names of the three floating-point types.
+    /// The names of the three types of number.
     input: &'static str,
     output: &'static str,
     total: &'static str,
+    has_nan: bool,
+    uses_floats: bool,
     uses_double: bool,
-    exp: Exp,
+    /// Whether the target may be an AVR, which copies every plain table into its RAM.
+    is_small: bool,
 }
 
 /// A tree as statements that return its answer, or write it to `out`.
@@ -169,8 +187,67 @@ impl File<'_> {
         if from == to { String::new() } else { format!("({to})") }
     }
 
-    fn has_boolean(&self) -> bool {
-        self.inputs.iter().any(|input| *input.kind == FieldKind::Boolean)
+    fn booleans(&self) -> Vec<&Input<'_>> {
+        self.inputs.iter().filter(|input| *input.kind == FieldKind::Boolean).collect()
+    }
+
+    fn has_missing_boolean(&self) -> bool {
+        self.booleans().iter().any(|input| input.can_be_missing)
+    }
+
+    /// What a slot of `feature` holds for a missing value.
+    fn missing(&self, feature: &Feature) -> String {
+        let code = missing_code(feature, self.syntax.input);
+        code.map_or_else(|| format!("{}missing()", self.m), |code| self.syntax.input(code))
+    }
+
+    fn unseen(&self, feature: &Feature) -> String {
+        self.syntax.input(unseen_code(feature))
+    }
+
+    /// The slots that no field of the typed interface fills.
+    fn idle_slots(&self) -> Vec<&String> {
+        let mut filled = self.inputs.iter().map(|input| input.slot).peekable();
+        self.interface
+            .slots
+            .iter()
+            .filter(|slot| filled.next_if_eq(&slot.as_str()).is_none())
+            .collect()
+    }
+
+    /// The length of an array with a place for each slot. C has no empty array.
+    fn slot_count(&self) -> String {
+        if self.model.features.is_empty() {
+            "1".into()
+        } else {
+            format!("{}FEATURE_COUNT", self.big_m)
+        }
+    }
+
+    /// Whether ISO C lets a compiler refuse one of `texts`.
+    fn has_long_text(&self, texts: &[String]) -> bool {
+        texts.iter().any(|text| text.len() > 4095)
+    }
+
+    fn bytes(&self, table: &Table) -> String {
+        let lines =
+            table.bytes.chunks(24).map(|line| line.iter().map(u8::to_string).collect::<Vec<_>>());
+        lines.map(|line| format!("\n    {},", line.join(","))).collect()
+    }
+
+    /// The arguments that find `list` in its table.
+    fn place(&self, list: &List) -> String {
+        format!("{}, {}", list.at, list.width)
+    }
+
+    /// What adds `least` to a field of the type `number`, wrapping as unsigned numbers do.
+    fn plus(&self, least: &i64, number: Number) -> String {
+        if *least == 0 { String::new() } else { format!(" + (u{}){least}", number.c()) }
+    }
+
+    /// The type in which a packed table compares inputs.
+    fn key(&self) -> Number {
+        if self.syntax.input == Number::F64 { Number::I64 } else { Number::I32 }
     }
 
     fn text(&self, text: &str) -> String {

@@ -11,7 +11,11 @@ mod kernels;
 mod language;
 mod literal;
 pub mod lower;
+mod narrow;
+mod number;
 mod options;
+mod packed;
+mod per_column;
 mod program;
 mod rust;
 pub mod sql;
@@ -22,8 +26,11 @@ pub use error::Error;
 pub use header::{Legend, Staleness, Stamp};
 pub use interface::Interface;
 pub use language::Language;
-pub use options::{InputType, Options, OutputType, Style};
-pub use program::LINK_ULPS;
+pub use narrow::{Accuracy, Inputs, Slot, Tolerance};
+pub use number::Number;
+pub use options::{InputType, Optimize, Options, OutputType, Style};
+pub use per_column::PerColumn;
+pub use program::{Footprint, LINK_ULPS};
 
 /// A generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,4 +52,10 @@ pub fn generate(model: &Model, language: Language, options: &Options) -> Result<
     };
     let header = header::render(&stamp, &model, language);
     Ok(Generated { text: header + &body.text, notes: body.notes })
+}
+
+/// What a prediction by `model`, compiled to C with `options`, takes on a Cortex-M0. There is no
+/// figure unless [`Options::is_for_small_target`].
+pub fn footprint(model: &Model, options: &Options) -> Result<Option<Footprint>, Error> {
+    c::footprint(&*options.apply(model)?, options)
 }

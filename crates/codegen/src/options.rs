@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use treecast_model::{Cutoff, DecisionRule, Model, Precision};
 
 use crate::interface::names;
+use crate::per_column::{self, PerColumn};
 use crate::sql::SqlOptions;
-use crate::{Error, Language};
+use crate::{Error, Language, Number};
 
 /// How to compile a model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,10 +30,34 @@ pub struct Options {
     #[serde(skip_serializing_if = "is_default")]
     pub input_type: InputType,
 
-    /// The type of values, probabilities and raw scores in Rust and C [default: f64]
+    /// With integer inputs: a slot holds COL times FACTOR. Without COL, every other number column
+    #[cfg_attr(
+        feature = "clap",
+        arg(long, value_name = "[COL=]FACTOR", allow_hyphen_values = true)
+    )]
+    #[serde(skip_serializing_if = "is_default", with = "per_column::texts")]
+    pub scale: Vec<PerColumn>,
+
+    /// With integer inputs: N means missing in COL. Without COL, in every other column
+    #[cfg_attr(feature = "clap", arg(long, value_name = "[COL=]N", allow_hyphen_values = true))]
+    #[serde(skip_serializing_if = "is_default", with = "per_column::texts")]
+    pub missing_code: Vec<PerColumn>,
+
+    /// The type of values, probabilities and raw scores in Rust and C [default: f64, or fixed with
+    /// integer inputs]
     #[cfg_attr(feature = "clap", arg(long, value_enum, value_name = "TYPE"))]
     #[serde(skip_serializing_if = "is_default")]
     pub output_type: Option<OutputType>,
+
+    /// In fixed point, the bits of a leaf's value [default: 32, or 16 when optimising for size]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaf_bits: Option<u8>,
+
+    /// What Rust and C should save
+    #[cfg_attr(feature = "clap", arg(long, value_enum, value_name = "GOAL", default_value_t))]
+    #[serde(skip_serializing_if = "is_default")]
+    pub optimize: Optimize,
 
     /// The form of the trees in Rust and C
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
@@ -80,6 +105,14 @@ pub enum InputType {
     F64,
     /// Singles; the answer is the model's on the widened value
     F32,
+    /// Signed 32-bit integers
+    I32,
+    /// Signed 16-bit integers
+    I16,
+    /// Unsigned 16-bit integers
+    U16,
+    /// Bytes
+    U8,
 }
 
 /// The type of a value, probability or raw score.
@@ -90,8 +123,22 @@ pub enum OutputType {
     /// Doubles
     #[default]
     F64,
-    /// Singles; each result is rounded once, at the end
+    /// Singles; with any input type but f64, the code has no double at all
     F32,
+    /// 32-bit integers with a fixed point, within a bound that the file states
+    Fixed,
+}
+
+/// What generated Rust and C save.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Optimize {
+    /// Time per prediction
+    #[default]
+    Speed,
+    /// Flash, by packing the trees into bits
+    Size,
 }
 
 /// The form that trees take in Rust and C.
@@ -109,21 +156,31 @@ pub enum Style {
 }
 
 impl InputType {
-    /// The floating-point type of a slot.
-    pub fn precision(self) -> Precision {
+    /// The type of a slot.
+    pub fn number(self) -> Number {
         match self {
-            Self::F64 => Precision::F64,
-            Self::F32 => Precision::F32,
+            Self::F64 => Number::F64,
+            Self::F32 => Number::F32,
+            Self::I32 => Number::I32,
+            Self::I16 => Number::I16,
+            Self::U16 => Number::U16,
+            Self::U8 => Number::U8,
         }
+    }
+
+    /// The floating-point type that holds a slot.
+    pub fn precision(self) -> Precision {
+        self.number().precision()
     }
 }
 
 impl OutputType {
-    /// The floating-point type of a result.
-    pub fn precision(self) -> Precision {
+    /// The type of a result.
+    pub fn number(self) -> Number {
         match self {
-            Self::F64 => Precision::F64,
-            Self::F32 => Precision::F32,
+            Self::F64 => Number::F64,
+            Self::F32 => Number::F32,
+            Self::Fixed => Number::I32,
         }
     }
 }
@@ -138,7 +195,24 @@ impl Options {
 
     /// The output type, given or implied.
     pub fn output_type(&self) -> OutputType {
-        self.output_type.unwrap_or_default()
+        let is_float = self.input_type.number().is_float();
+        self.output_type.unwrap_or(if is_float { OutputType::F64 } else { OutputType::Fixed })
+    }
+
+    /// Whether the code is for a microcontroller, and so has no vector code or large buffers.
+    pub fn is_for_small_target(&self) -> bool {
+        self.optimize == Optimize::Size
+            || self.output_type() == OutputType::Fixed
+            || self.avoids_doubles()
+            || !self.input_type.number().is_float()
+    }
+
+    pub(crate) fn avoids_doubles(&self) -> bool {
+        self.input_type != InputType::F64 && self.output_type() != OutputType::F64
+    }
+
+    pub(crate) fn leaf_bits(&self) -> u8 {
+        self.leaf_bits.unwrap_or(if self.optimize == Optimize::Size { 16 } else { 32 })
     }
 
     /// The model whose answers the generated code gives: `model` with the cut-off, if any.

@@ -3,20 +3,23 @@
 use std::collections::HashSet;
 
 use askama::Template;
-use treecast_model::{Bounds, Codes, Link, Model, Precision};
+use treecast_model::{Bounds, Codes, Feature, Link, MAX_REASONS, Model, REASON_SEPARATOR};
 
 use crate::header::comment_json;
 use crate::interface::{Enum, FieldKind, Levels};
-use crate::literal::{rust_float, rust_text, rust_type};
+use crate::literal::rust_text;
+use crate::narrow::{DECAY_BITS, SHARE_BITS};
+use crate::packed::{List, Role, Scores, Table, kind};
 use crate::program::{
-    AnswerKind, Branches, Category, Choice, Exp, Input, LineKind, Program, Source, Spelling, Syntax,
+    AnswerKind, Branches, Category, Choice, Explainer, Input, LineKind, Program, Source, Spelling,
+    Syntax, Totals, missing_code, unseen_code,
 };
-use crate::{Error, Generated, Interface, Language, Options};
+use crate::{Error, Generated, Interface, Language, Number, Options};
 
 /// Everything after the header. The cut-off is already in `model`.
 pub(crate) fn generate(model: &Model, options: &Options) -> Result<Generated, Error> {
     let interface = Interface::new(model, Language::Rust, options)?;
-    let mut syntax = Rust { input: options.input_type.precision(), decoded: HashSet::new() };
+    let mut syntax = Rust { input: options.input_type.number(), decoded: HashSet::new() };
     let program = Program::new(model, &interface, Language::Rust, options, &mut syntax)?;
     let inputs = Input::all(&program.model, &interface);
     let module = Module {
@@ -26,17 +29,17 @@ pub(crate) fn generate(model: &Model, options: &Options) -> Result<Generated, Er
         categories: Category::among(&inputs, |name| syntax.decoded.contains(name)),
         inputs,
         syntax: &syntax,
-        input: rust_type(syntax.input),
-        output: rust_type(options.output_type().precision()),
-        total: rust_type(model.sum.precision),
-        exp: Exp::new(),
+        input: syntax.input.rust(),
+        output: program.output.rust(),
+        total: program.total.rust(),
+        has_nan: syntax.input.is_float(),
     };
-    let mut text = program.tolerances(options) + &format(&module.render()?)?;
+    let mut text = program.header() + &format(&module.render()?)?;
     // Kernels come formatted, with comments that formatting would drop.
     if !program.kernels.source.is_empty() {
         text = format!("{text}\n{}\n", program.kernels.source.trim());
     }
-    Ok(Generated { text, notes: Vec::new() })
+    Ok(Generated { text, notes: program.notes() })
 }
 
 /// Formats items, each after a blank line. prettyplease would leave none.
@@ -53,7 +56,7 @@ fn format(source: &str) -> Result<String, Error> {
 }
 
 struct Rust {
-    input: Precision,
+    input: Number,
     /// The enums whose `from_code` is called.
     decoded: HashSet<String>,
 }
@@ -64,7 +67,7 @@ impl Spelling for Rust {
     }
 
     fn input(&self, value: f64) -> String {
-        rust_float(value, self.input)
+        self.input.rust_literal(value)
     }
 
     fn code(&self, levels: &Levels, code: u32) -> String {
@@ -80,7 +83,7 @@ impl Spelling for Rust {
         None
     }
 
-    fn within(&self, x: &str, band: Bounds) -> String {
+    fn between(&self, x: &str, band: Bounds) -> String {
         format!("({}..={}).contains(&{x})", self.input(band.low), self.input(band.high))
     }
 
@@ -93,8 +96,8 @@ impl Spelling for Rust {
 }
 
 impl Syntax for Rust {
-    fn float(&self, value: f64, precision: Precision) -> String {
-        rust_float(value, precision)
+    fn literal(&self, value: f64, number: Number) -> String {
+        number.rust_literal(value)
     }
 
     fn class(&self, classes: &Enum, code: usize) -> String {
@@ -111,11 +114,11 @@ struct Module<'a> {
     inputs: Vec<Input<'a>>,
     categories: Vec<Category<'a>>,
     syntax: &'a Rust,
-    /// The names of the three floating-point types.
+    /// The names of the three types of number.
     input: &'static str,
     output: &'static str,
     total: &'static str,
-    exp: Exp,
+    has_nan: bool,
 }
 
 /// A tree as one expression.
@@ -160,6 +163,66 @@ impl Module<'_> {
             ("f64", "f32") => ".map(|wide| wide as f32)",
             _ => "",
         }
+    }
+
+    /// The lints that a tree as if/else may trip through no fault of its own.
+    fn tree_lints(&self) -> &'static str {
+        if self.has_nan {
+            "clippy::approx_constant, clippy::if_same_then_else"
+        } else if self.program.output.is_float() {
+            "clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::if_same_then_else"
+        } else {
+            "clippy::absurd_extreme_comparisons, clippy::if_same_then_else"
+        }
+    }
+
+    /// What a slot of `feature` holds for a missing value.
+    fn missing(&self, feature: &Feature) -> String {
+        let code = missing_code(feature, self.syntax.input);
+        code.map_or_else(|| format!("{}::NAN", self.input), |code| self.syntax.input(code))
+    }
+
+    fn unseen(&self, feature: &Feature) -> String {
+        self.syntax.input(unseen_code(feature))
+    }
+
+    /// What a caller must know of a number's field, to follow its name.
+    fn number_notes(&self, field: &Input<'_>) -> String {
+        let scale = self.program.inputs.slots[field.id.index()].scale;
+        let scale = if scale == 1.0 { String::new() } else { format!(" times {scale}") };
+        match field.can_be_missing {
+            true if self.has_nan => ", or NaN if it is missing".into(),
+            true => format!("{scale}, or {} if it is missing", self.missing(field.feature)),
+            false => scale,
+        }
+    }
+
+    /// The score that a packed table's `tree` adds to, unless its leaves say.
+    fn score_of_tree(&self, table: &Table) -> Option<String> {
+        match table.scores {
+            Scores::Only(score) => Some(score.to_string()),
+            Scores::ByTree(list) => Some(format!("item({}, tree) as usize", self.place(&list))),
+            Scores::ByCode(_) => None,
+        }
+    }
+
+    /// A byte string, which compiles many times faster than an array.
+    fn bytes(&self, table: &Table) -> String {
+        let escaped =
+            |line: &[u8]| line.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
+        let lines: String =
+            table.bytes.chunks(22).map(|line| format!("\\\n        {}", escaped(line))).collect();
+        format!("b\"{lines}\"")
+    }
+
+    /// The arguments that find `list` in its table.
+    fn place(&self, list: &List) -> String {
+        format!("{}, {}", list.at, list.width)
+    }
+
+    /// The type in which a packed table compares inputs.
+    fn key(&self) -> Number {
+        if self.syntax.input == Number::F64 { Number::I64 } else { Number::I32 }
     }
 
     fn text(&self, text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use syn::parse::{Parse, ParseStream};
-use syn::{Ident, Lit, LitStr, Token};
+use syn::{Ident, Lit, LitStr, Token, bracketed, token};
 use treecast_codegen::Options;
 
 pub struct Arguments {
@@ -39,14 +39,23 @@ impl Parse for Arguments {
     }
 }
 
-/// A word may go without quotes, as in `input_type = f32`.
+/// A word may go without quotes, as in `input_type = f32`. A repeated option is a list.
 fn value(input: ParseStream<'_>) -> syn::Result<Value> {
+    if input.peek(token::Bracket) {
+        let items;
+        bracketed!(items in input);
+        return Ok(items.parse_terminated(value, Token![,])?.into_iter().collect());
+    }
     if let Some(word) = input.parse::<Option<Ident>>()? {
         return Ok(word.to_string().into());
     }
     match input.parse()? {
         Lit::Str(text) => Ok(text.value().into()),
         Lit::Bool(flag) => Ok(flag.value.into()),
-        other => Err(syn::Error::new(other.span(), "expected a word, a string, `true` or `false`")),
+        Lit::Int(number) => Ok(number.base10_parse::<i64>()?.into()),
+        Lit::Float(number) => Ok(number.base10_parse::<f64>()?.into()),
+        other => {
+            Err(syn::Error::new(other.span(), "expected a word, a string, a number or a list"))
+        }
     }
 }

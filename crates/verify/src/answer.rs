@@ -4,9 +4,12 @@ use treecast_model::{Link, Model, Precision, Prediction};
 
 /// One of the three things that a model says about a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub enum Answer {
+    /// The class or value.
     Prediction,
+    /// A share per class.
     Probabilities,
+    /// The raw scores.
     Margin,
 }
 
@@ -21,7 +24,7 @@ impl Answer {
     }
 
     /// The model's answer for a row with these totals. A class is its index.
-    pub fn of(self, model: &Model, totals: &[f64]) -> Vec<f64> {
+    pub(crate) fn of(self, model: &Model, totals: &[f64]) -> Vec<f64> {
         match self {
             Self::Prediction => match model.prediction_from(totals) {
                 Prediction::Class(class) => vec![class as f64],
@@ -32,13 +35,13 @@ impl Answer {
         }
     }
 
-    pub fn is_class(self, model: &Model) -> bool {
+    pub(crate) fn is_class(self, model: &Model) -> bool {
         self == Self::Prediction && model.target.is_classification()
     }
 
     /// How far from each of `expected` an answer may be, if it was worked out in `precision` to
     /// within `ulps` units in the last place. An answer that does not pass through `exp` has no slack.
-    pub fn slack(
+    pub(crate) fn slack(
         self,
         model: &Model,
         expected: &[f64],
@@ -62,7 +65,7 @@ impl Answer {
     }
 
     /// Spells `numbers`, which hold this answer.
-    pub fn describe(self, model: &Model, numbers: &[f64]) -> String {
+    pub(crate) fn describe(self, model: &Model, numbers: &[f64]) -> String {
         let class = |index: f64| {
             let is_index = self.is_class(model) && index >= 0.0 && index.fract() == 0.0;
             model.target.classes.get(index as usize).filter(|_| is_index)

@@ -13,6 +13,7 @@ mod sql;
 mod subject;
 mod witness;
 
+pub use answer::Answer;
 pub use error::Error;
 pub use expectation::{Expectation, Tally};
 pub use native::{Program, Toolchain};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use treecast_codegen::{Language, Options, Stamp};
+use treecast_codegen::{Accuracy, Inputs, Language, Options, Stamp};
 use treecast_model::{Model, Precision};
 
 use crate::Error;
@@ -16,6 +16,10 @@ pub struct Subject<'a> {
     pub language: Language,
     /// The options that the file says it was made with.
     pub options: Options,
+    /// What the slots of its flat rows hold.
+    pub inputs: Inputs,
+    /// The bounds that its options promise, if they narrow the model's arithmetic.
+    pub accuracy: Option<Accuracy>,
     /// The file's text.
     pub text: String,
 }
@@ -28,7 +32,9 @@ impl<'a> Subject<'a> {
         if file != fingerprint {
             return Err(Error::Stale { file, model: fingerprint });
         }
-        Ok(Self { model: options.apply(model)?, language, options, text })
+        let model = options.apply(model)?;
+        let (inputs, accuracy) = (Inputs::new(&model, &options)?, Accuracy::of(&model, &options)?);
+        Ok(Self { model, language, options, inputs, accuracy, text })
     }
 
     /// The type to which the file's inputs are rounded.

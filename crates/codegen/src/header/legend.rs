@@ -1,12 +1,12 @@
 //! The slots and codes of the flat interface, as the header lists them.
 
-use treecast_model::{Codes, Feature, FeatureKind, Model};
+use treecast_model::{Codes, Feature, FeatureKind, Model, number_text};
 
-use super::{comment_json, comment_lines};
+use super::{LINE_WIDTH, comment_json, comment_lines};
+use crate::{Inputs, Slot};
 
-const INPUTS: &str = "Inputs, by slot (NaN is missing):";
+const INPUTS: &str = "Inputs, by slot";
 const CLASSES: &str = "Classes, by code:";
-const LINE_WIDTH: usize = 96;
 
 /// What each slot and code means to a program that stores or passes them as numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Legend {
 
     fn from_header(text: &str) -> Option<Self> {
         let mut legend = Self::default();
-        let mut lines = comment_lines(text).skip_while(|&line| line != INPUTS);
+        let mut lines = comment_lines(text).skip_while(|line| !line.starts_with(INPUTS));
         lines.next()?;
         for line in lines.by_ref().take_while(|line| !line.is_empty()) {
             let mut names = quoted_texts(line);
@@ -91,17 +91,21 @@ fn quoted_texts(mut line: &str) -> impl Iterator<Item = String> {
 }
 
 /// The lines that [`Legend::read`] reads.
-pub(super) fn lines(model: &Model) -> Vec<String> {
+pub(super) fn lines(model: &Model, inputs: Option<&Inputs>) -> Vec<String> {
+    let integers = inputs.filter(|inputs| !inputs.number.is_float());
     let mut used = vec![false; model.features.len()];
     model.used_features().iter().for_each(|id| used[id.index()] = true);
     let names: Vec<String> = model.features.iter().map(|f| comment_json(&f.name)).collect();
     let name_width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(32);
     let slot_width = model.features.len().saturating_sub(1).to_string().len();
 
-    let mut lines = vec![INPUTS.to_owned()];
+    let mut lines = vec![match integers {
+        Some(inputs) => format!("{INPUTS} (each is {}):", inputs.number.rust()),
+        None => format!("{INPUTS} (NaN is missing):"),
+    }];
     for (slot, (feature, name)) in model.features.iter().zip(names).enumerate() {
         let unused = if used[slot] { "" } else { " (not read)" };
-        let kind = describe(feature);
+        let kind = describe(feature, integers.map(|inputs| inputs.slots[slot]));
         lines.push(format!("  {slot:>slot_width$}  {name:name_width$}  {kind}{unused}"));
         lines.extend(coded_names(levels(feature), slot_width + 6));
     }
@@ -112,19 +116,25 @@ pub(super) fn lines(model: &Model) -> Vec<String> {
     lines
 }
 
-fn describe(feature: &Feature) -> String {
-    let kind = match feature.kind {
+/// `integer` is its slot, if that holds an integer.
+fn describe(feature: &Feature, integer: Option<Slot>) -> String {
+    let mut kind = match feature.kind {
         FeatureKind::Number { range: Some(range), .. } => {
             format!("number, {:?} to {:?} in training", range.low, range.high)
         }
         FeatureKind::Number { .. } => "number".into(),
         FeatureKind::Boolean { .. } => "boolean, 0 or 1".into(),
         FeatureKind::Category { codes: Codes::Exact, .. } => "category".into(),
+        FeatureKind::Category { .. } if integer.is_some() => "category".into(),
         FeatureKind::Category { .. } => "category, whose code drops any fraction".into(),
     };
-    match feature.missing_band {
-        Some(band) if band.low == band.high => format!("{kind}; {:?} is missing", band.low),
-        Some(band) => format!("{kind}; {:?} to {:?} is missing", band.low, band.high),
+    if let Some(Slot { scale, .. }) = integer.filter(|slot| slot.scale != 1.0) {
+        kind += &format!("; pass it times {}", number_text(scale));
+    }
+    let band = integer.map_or(feature.missing_band, |slot| slot.missing);
+    match band.map(|band| [band.low, band.high].map(|end| number_text(end + 0.0))) {
+        Some([low, high]) if low == high => format!("{kind}; {low} is missing"),
+        Some([low, high]) => format!("{kind}; {low} to {high} is missing"),
         None => kind,
     }
 }

@@ -11,10 +11,12 @@ use std::fmt::Write;
 use serde::Serialize;
 use treecast_model::Model;
 
-use crate::Language;
+use crate::{Inputs, Language};
 pub use legend::Legend;
 pub use staleness::Staleness;
 pub use stamp::Stamp;
+
+const LINE_WIDTH: usize = 96;
 
 /// The opening comment, to which a language adds its own lines.
 pub(crate) fn render(stamp: &Stamp, model: &Model, language: Language) -> String {
@@ -24,7 +26,7 @@ pub(crate) fn render(stamp: &Stamp, model: &Model, language: Language) -> String
         "--"
     } else {
         lines.extend([String::new(), summary(model), String::new()]);
-        lines.extend(legend::lines(model));
+        lines.extend(legend::lines(model, Inputs::new(model, &stamp.options).ok().as_ref()));
         "//"
     };
     comment(marker, &lines)
@@ -33,6 +35,25 @@ pub(crate) fn render(stamp: &Stamp, model: &Model, language: Language) -> String
 /// Each line behind the marker of a line comment.
 pub(crate) fn comment(marker: &str, lines: &[String]) -> String {
     lines.iter().map(|line| format!("{marker} {line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// A blank line and then each sentence on lines of its own, unless there are none.
+pub(crate) fn paragraph(marker: &str, sentences: &[String]) -> String {
+    let mut lines = Vec::new();
+    for sentence in sentences {
+        let mut line = String::new();
+        for word in sentence.split(' ') {
+            if line.len() + word.len() >= LINE_WIDTH {
+                lines.push(std::mem::take(&mut line));
+            }
+            line = line + word + " ";
+        }
+        lines.push(line.trim_end().to_owned() + ".");
+    }
+    if !lines.is_empty() {
+        lines.insert(0, String::new());
+    }
+    comment(marker, &lines)
 }
 
 pub(crate) fn summary(model: &Model) -> String {

@@ -6,7 +6,7 @@ pub(crate) mod names;
 
 use treecast_model::{Feature, FeatureId, FeatureKind, Model};
 
-use crate::{Error, Language, Options};
+use crate::{Error, Inputs, Language, Options};
 use names::{C_KEYWORDS, Case, RUST_KEYWORDS, Scope, leading_words, words};
 
 /// The types that generated Rust names without a path.
@@ -17,11 +17,12 @@ const C_SYMBOLS: &str = "\
     features features_to_row class class_name class_from_name boolean missing \
     is_named predict predict_proba predict_row predict_batch proba_row proba_batch margin_row \
     margin_batch prediction_from proba_from margin_from score link leaf_row leaf_block \
-    totals_row totals_block add exp explain explain_row explanation";
+    totals_row totals_block exp decay share explain explain_row explanation leaf_number";
 const C_CONSTANTS: &str = "\
-    FEATURE_COUNT CLASS_COUNT SCORE_COUNT BOOLEAN_FALSE BOOLEAN_TRUE BOOLEAN_MISSING";
+    FEATURE_COUNT CLASS_COUNT SCORE_COUNT BOOLEAN_FALSE BOOLEAN_TRUE BOOLEAN_MISSING \
+    PROBA_BITS VALUE_BITS SCORE_BITS";
 /// The first words of whole families of C symbols.
-const C_FAMILIES: [&str; 4] = ["kernel", "tree", "group", "treecast"];
+const C_FAMILIES: [&str; 5] = ["kernel", "packed", "tree", "group", "treecast"];
 /// The C symbols of one category.
 const C_CATEGORY: [&str; 5] = ["", "_name", "_from_name", "_code", "_from_code"];
 
@@ -51,6 +52,8 @@ pub struct Field {
     pub name: String,
     /// Its type.
     pub kind: FieldKind,
+    /// If not, a boolean is a plain `bool` in Rust, and an enum has no variant for missing.
+    pub can_be_missing: bool,
 }
 
 /// The type of a field.
@@ -88,10 +91,10 @@ impl Interface {
     /// The names that [`crate::generate`] gives to `model` in Rust or C.
     pub fn new(model: &Model, language: Language, options: &Options) -> Result<Self, Error> {
         match language {
-            Language::Rust => Ok(Self::named_by(RustNamer::new(), model, options)),
+            Language::Rust => Self::named_by(RustNamer::new(), model, options),
             Language::CHeader | Language::CSource => {
                 let namer = CNamer::new(options.name.as_deref().unwrap_or("model"))?;
-                Ok(Self { prefix: namer.prefix.clone(), ..Self::named_by(namer, model, options) })
+                Ok(Self { prefix: namer.prefix.clone(), ..Self::named_by(namer, model, options)? })
             }
             Language::Sql => Err(Error::Usage("SQL names its columns as the data does".into())),
         }
@@ -107,7 +110,8 @@ impl Interface {
     }
 
     /// Every feature claims its names, read or not, so that they do not depend on which are read.
-    fn named_by(mut namer: impl Namer, model: &Model, options: &Options) -> Self {
+    fn named_by(mut namer: impl Namer, model: &Model, options: &Options) -> Result<Self, Error> {
+        let inputs = Inputs::new(model, options)?;
         let classes = model.target.is_classification().then(|| namer.classes(model));
         let stems: Vec<String> =
             model.features.iter().map(|feature| leading_words(&feature.name, "feature")).collect();
@@ -115,6 +119,7 @@ impl Interface {
         let field = |(slot, (feature, stem)): (u32, (&Feature, &String))| Field {
             feature: FeatureId(slot),
             name: namer.field(stem),
+            can_be_missing: inputs.can_be_missing(FeatureId(slot)),
             kind: match &feature.kind {
                 FeatureKind::Number { .. } => FieldKind::Number,
                 FeatureKind::Boolean { .. } => FieldKind::Boolean,
@@ -129,7 +134,7 @@ impl Interface {
             let used = model.used_features();
             fields.retain(|field| used.binary_search(&field.feature).is_ok());
         }
-        Self { prefix: String::new(), slots, fields, classes }
+        Ok(Self { prefix: String::new(), slots, fields, classes })
     }
 }
 

@@ -47,6 +47,13 @@ pub enum Order {
     MissingLast { most_nesting: usize },
 }
 
+impl Order {
+    /// The order for a model with this many leaves. Only a small one will be read.
+    pub(crate) fn of(leaves: usize) -> Self {
+        if leaves <= 64 { Self::Readable } else { Self::Likely }
+    }
+}
+
 /// A branch that some row can take.
 struct Branch {
     child: NodeId,

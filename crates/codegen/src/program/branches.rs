@@ -4,10 +4,7 @@ use treecast_model::{Bounds, Codes, FeatureId, FeatureKind, Leaf, LevelSet, Mode
 
 use crate::interface::Levels;
 use crate::lower::{Check, Condition, Order, StepKind, lower};
-use crate::{Error, Interface};
-
-/// Up to this many leaves a person may read the tree, so plain tests come before likely ones.
-const READABLE_LEAVES: usize = 64;
+use crate::{Error, Interface, Number};
 
 /// A longer list of levels is tested as a group, and not one by one.
 const MOST_COMPARISONS: usize = 3;
@@ -27,8 +24,16 @@ pub(crate) trait Spelling {
     fn nan_test(&self, x: &str, is_nan: bool) -> String;
     /// Holds when `x <opposite> cut` does not, so also for NaN, if there is a short way to say so.
     fn negated(&self, x: &str, opposite: &str, cut: &str) -> Option<String>;
-    /// Holds when `x` is inside `band`. It binds as tightly as a call.
-    fn within(&self, x: &str, band: Bounds) -> String;
+    /// Holds when `x` is inside `band`, which has several values. It binds as tightly as a call.
+    fn between(&self, x: &str, band: Bounds) -> String;
+    /// Holds when whether `x` is inside `band` equals `inside`.
+    fn band_test(&self, x: &str, band: Bounds, inside: bool) -> String {
+        if band.low == band.high {
+            format!("{x} {} {}", if inside { "==" } else { "!=" }, self.input(band.low))
+        } else {
+            format!("{}{}", if inside { "" } else { "!" }, self.between(x, band))
+        }
+    }
     /// Holds when `x`, read by its feature's rules, is one of these variants. It binds as tightly
     /// as a call.
     fn in_group(&mut self, x: &str, levels: &Levels, group: &[&str]) -> String;
@@ -52,6 +57,8 @@ pub(crate) enum LineKind {
     End,
     /// An expression for each value of the answer.
     Leaf(Vec<String>),
+    /// Each total that a leaf adds to, with the value.
+    Add(Vec<(usize, String)>),
 }
 
 impl Branches {
@@ -64,6 +71,8 @@ impl Branches {
 /// Spells the trees of one model.
 pub(super) struct Speller<'a, S> {
     pub model: &'a Model,
+    pub input: Number,
+    pub order: Order,
     pub interface: &'a Interface,
     pub spelling: &'a mut S,
 }
@@ -73,14 +82,12 @@ impl<S: Spelling> Speller<'_, S> {
     pub fn branches(
         &mut self,
         tree: &Tree,
-        answer: impl Fn(&S, &Leaf) -> Vec<String>,
+        answer: impl Fn(&S, &Leaf) -> LineKind,
     ) -> Result<Branches, Error> {
-        let is_small = self.model.leaf_count() <= READABLE_LEAVES;
-        let order = if is_small { Order::Readable } else { Order::Likely };
         let mut lines = Vec::new();
         // At each depth, the tests that a row has met in the chains up to there.
         let mut tests_met: Vec<usize> = Vec::new();
-        for step in lower(tree, &self.model.features, order) {
+        for step in lower(tree, &self.model.features, self.order) {
             let kind = match &step.kind {
                 StepKind::If(condition) => {
                     tests_met.truncate(step.depth);
@@ -96,9 +103,7 @@ impl<S: Spelling> Speller<'_, S> {
                 }
                 StepKind::Else => LineKind::Else,
                 StepKind::End => LineKind::End,
-                StepKind::Leaf(id) => {
-                    LineKind::Leaf(answer(self.spelling, tree[*id].leaf().expect("a leaf")))
-                }
+                StepKind::Leaf(id) => answer(self.spelling, tree[*id].leaf().expect("a leaf")),
             };
             lines.push(Line { depth: step.depth, kind });
         }
@@ -107,25 +112,40 @@ impl<S: Spelling> Speller<'_, S> {
 
     fn condition(&mut self, condition: &Condition) -> String {
         let x = self.spelling.slot(&self.interface.slots[condition.feature.index()]);
-        let missing_passes = condition.missing == Some(true);
+        let (missing_passes, has_nan) = (condition.missing == Some(true), self.input.is_float());
+        let feature = self.model.feature(condition.feature);
+        let mut band = condition.band;
         let test = match &condition.present {
+            Check::Always | Check::Never if !has_nan => {
+                let band = band.expect("an integer is missing only by its code");
+                return self.spelling.band_test(&x, band, missing_passes);
+            }
             Check::Always => Test::single(self.spelling.nan_test(&x, false)),
             Check::Never => Test::single(self.spelling.nan_test(&x, true)),
-            Check::AtMost(cut) => self.comparison(&x, ["<=", ">"], *cut, missing_passes),
-            Check::Above(cut) => self.comparison(&x, [">", "<="], *cut, missing_passes),
+            Check::AtMost(cut) => self.comparison(&x, ["<=", ">"], *cut, missing_passes && has_nan),
+            Check::Above(cut) => self.comparison(&x, [">", "<="], *cut, missing_passes && has_nan),
             Check::In(listed) | Check::NotIn(listed) => {
                 let listed_pass = matches!(condition.present, Check::In(_));
                 // Missing values go with the unlisted levels unless they are named.
-                let lists_missing = condition.missing == Some(listed_pass);
+                let lists_missing = condition.missing == Some(listed_pass)
+                    && (has_nan || feature.missing_band.is_some());
                 if let Some(group) = self.group(&x, condition.feature, listed, lists_missing) {
                     return if listed_pass { group } else { format!("!{group}") };
                 }
-                self.one_by_one(&x, condition.feature, listed, listed_pass, lists_missing)
+                let is_listed =
+                    |band: &Bounds| listed.iter().any(|code| band.contains(code.into()));
+                band = band.filter(|band| lists_missing || is_listed(band));
+                self.one_by_one(
+                    &x,
+                    condition.feature,
+                    listed,
+                    listed_pass,
+                    lists_missing && has_nan,
+                )
             }
         };
-        match condition.band.map(|band| self.spelling.within(&x, band)) {
-            Some(within) if missing_passes => test.join(OR, &within).text,
-            Some(within) => test.join(AND, &format!("!{within}")).text,
+        match band.map(|band| self.spelling.band_test(&x, band, missing_passes)) {
+            Some(band) => test.join(if missing_passes { OR } else { AND }, &band).text,
             None => test.text,
         }
     }

@@ -1,17 +1,20 @@
 //! The typed interface, joined with what the model says of each feature.
 
-use treecast_model::{Codes, Feature, FeatureKind, Model};
+use treecast_model::{Codes, Feature, FeatureId, FeatureKind, Model};
 
-use crate::Interface;
 use crate::interface::{FieldKind, Levels};
+use crate::{Interface, Number};
 
 /// One field of `Features`.
 pub(crate) struct Input<'a> {
+    pub id: FeatureId,
     pub name: &'a str,
     pub kind: &'a FieldKind,
     /// The constant for its slot.
     pub slot: &'a str,
     pub feature: &'a Feature,
+    /// Whether any value of its slot means missing.
+    pub can_be_missing: bool,
 }
 
 /// One category's enum.
@@ -19,6 +22,7 @@ pub(crate) struct Category<'a> {
     pub levels: &'a Levels,
     pub feature: &'a Feature,
     pub codes: Codes,
+    pub can_be_missing: bool,
     /// Whether some test reads the slot through the enum, and so needs `from_code`.
     pub is_decoded: bool,
 }
@@ -26,10 +30,12 @@ pub(crate) struct Category<'a> {
 impl<'a> Input<'a> {
     pub fn all(model: &'a Model, interface: &'a Interface) -> Vec<Self> {
         let fields = interface.fields.iter().map(|field| Self {
+            id: field.feature,
             name: &field.name,
             kind: &field.kind,
             slot: &interface.slots[field.feature.index()],
             feature: model.feature(field.feature),
+            can_be_missing: field.can_be_missing,
         });
         fields.collect()
     }
@@ -41,7 +47,8 @@ impl<'a> Category<'a> {
         let category = |input: &Input<'a>| match (input.kind, &input.feature.kind) {
             (FieldKind::Category(levels), &FeatureKind::Category { codes, .. }) => {
                 let is_decoded = is_decoded(&levels.known.name);
-                Some(Self { levels, feature: input.feature, codes, is_decoded })
+                let Input { feature, can_be_missing, .. } = *input;
+                Some(Self { levels, feature, codes, can_be_missing, is_decoded })
             }
             _ => None,
         };
@@ -52,4 +59,16 @@ impl<'a> Category<'a> {
     pub fn named_variants(&self) -> impl Iterator<Item = (&String, &str)> {
         self.levels.known.variants.iter().zip(self.feature.level_names())
     }
+}
+
+/// In an integer slot of `feature`, the code for a missing value, if there is one.
+pub(crate) fn missing_code(feature: &Feature, input: Number) -> Option<f64> {
+    feature.missing_band.filter(|_| !input.is_float()).map(|band| band.low)
+}
+
+/// A code that is neither a level of `feature` nor missing.
+pub(crate) fn unseen_code(feature: &Feature) -> f64 {
+    let past_levels = f64::from(feature.level_count());
+    let taken = feature.missing_band.filter(|band| band.contains(past_levels));
+    taken.map_or(past_levels, |band| band.high + 1.0)
 }

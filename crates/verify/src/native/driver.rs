@@ -2,12 +2,13 @@
 //!
 //! Its arguments are a subject's index and a row count. It reads that many rows of doubles, twice:
 //! as they are, for the flat interface, and with each level as its [`typed_slot`]. It then makes
-//! each of [`Call::all`] in turn, and writes the results as doubles.
+//! each of [`Call::all`] in turn, and writes the results as doubles. If the file explains, each
+//! flat row's explanation follows, and then each typed row's.
 
 use askama::Template;
+use treecast_codegen::Number;
 use treecast_codegen::interface::{FieldKind, Interface};
-use treecast_codegen::{InputType, OutputType};
-use treecast_model::{Feature, FeatureKind, Model, Value};
+use treecast_model::{Feature, FeatureKind, MAX_REASONS, Model, Value};
 
 use crate::answer::Answer;
 use crate::{Error, Subject};
@@ -73,8 +74,10 @@ impl Call {
 
 /// What the driver gives the typed interface: a number as it is, and otherwise an index into the
 /// feature's levels followed by missing and unseen.
-pub(super) fn typed_slot(feature: &Feature, slot: f64) -> f64 {
-    match feature.read(slot) {
+///
+/// `value` is what `slot` stands for.
+pub(super) fn typed_slot(feature: &Feature, slot: f64, value: f64) -> f64 {
+    match feature.read(value) {
         _ if feature.is_number() => slot,
         Value::Level(code) => code.into(),
         Value::Missing => feature.level_count().into(),
@@ -86,25 +89,14 @@ struct View<'a> {
     file: String,
     model: &'a Model,
     names: Interface,
-    single_input: bool,
-    single_output: bool,
+    input: Number,
+    output: Number,
+    explains: bool,
 }
 
 impl View<'_> {
-    fn input(&self) -> &'static str {
-        if self.single_input { "f32" } else { "f64" }
-    }
-
-    fn c_input(&self) -> &'static str {
-        if self.single_input { "float" } else { "double" }
-    }
-
     fn c_result(&self, call: &Call) -> &'static str {
-        match self.single_output {
-            _ if call.answer.is_class(self.model) => "int32_t",
-            true => "float",
-            false => "double",
-        }
+        if call.answer.is_class(self.model) { "int32_t" } else { self.output.c() }
     }
 }
 
@@ -131,8 +123,9 @@ pub(super) fn render(subjects: &[Subject<'_>], in_c: bool) -> Result<String, Err
             file: file_name(index, subject),
             model: &subject.model,
             names: Interface::new(&subject.model, subject.language, &subject.options)?,
-            single_input: subject.options.input_type == InputType::F32,
-            single_output: subject.options.output_type() == OutputType::F32,
+            input: subject.inputs.number,
+            output: subject.options.output_type().number(),
+            explains: subject.options.explain,
         })
     });
     let subjects = views.collect::<Result<_, Error>>()?;
