@@ -69,6 +69,14 @@ impl Cells {
         }
     }
 
+    /// Adds a number, unless the cells are stored as text.
+    #[inline]
+    pub fn push_number(&mut self, value: f64) -> bool {
+        let Store::Numbers { values, .. } = &mut self.store else { return false };
+        values.push(value);
+        true
+    }
+
     /// Whether there were too many different texts to keep. Later rows are then absent.
     pub fn overflowed(&self) -> bool {
         self.texts.len() > limits::LEVELS

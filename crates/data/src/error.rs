@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::note::{Quoted, plural};
+use crate::note::{Quoted, argument, plural};
 use crate::{Place, limits};
 
 /// Why a table cannot be read. Messages name the options of the `treecast` command.
@@ -14,6 +14,14 @@ pub enum Error {
     Io(io::Error),
     #[error("{0}")]
     Format(String),
+    #[error("the file is {0}; the formats are CSV and TSV (plain or gzipped), Parquet and xlsx")]
+    Unsupported(&'static str),
+    #[error("the {format} is damaged or cut short: {cause}")]
+    Damaged { format: &'static str, cause: String },
+    #[error("there is no sheet {name}; the sheets are {sheets}")]
+    NoSuchSheet { name: String, sheets: String },
+    #[error("the column {} holds lists, which no tree can read; use --ignore {}", Quoted(.0), argument(.0))]
+    Lists(String),
     #[error("the table has no rows")]
     NoRows,
     #[error(
@@ -84,7 +92,7 @@ pub enum Error {
     #[error("the table has more than {} rows, which is the limit", limits::ROWS)]
     TooManyRows,
     #[error("{0} has a cell of more than {limit} MiB, which is the limit", limit = limits::CELL_BYTES >> 20)]
-    CellTooLong(Place),
+    CellTooLong(String),
     #[error("{0} is longer than {limit} MiB, which is the limit", limit = limits::ROW_BYTES >> 20)]
     RowTooLong(Place),
     #[error("the column {} has more than {} different texts, which is the limit", Quoted(.0), limits::LEVELS)]

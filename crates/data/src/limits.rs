@@ -13,7 +13,7 @@ pub(crate) const EXPANSION: u64 = 200;
 /// Up to this size, a file may expand at any rate.
 const HARMLESS_BYTES: u64 = 16 << 20;
 
-/// Whether `packed` bytes of a compressed file may give `unpacked` ones.
-pub(crate) fn may_expand(packed: u64, unpacked: u64) -> bool {
-    unpacked <= HARMLESS_BYTES.max(packed.saturating_mul(EXPANSION))
+/// The most bytes that `packed` ones of a compressed file may give.
+pub(crate) fn most_unpacked(packed: u64) -> u64 {
+    HARMLESS_BYTES.max(packed.saturating_mul(EXPANSION))
 }

@@ -11,6 +11,8 @@ use crate::{Error, Note};
 pub(crate) struct Names {
     names: Vec<String>,
     by_loose_form: HashMap<String, Vec<usize>>,
+    /// Says where else a column that is absent might be.
+    pub elsewhere: Option<Note>,
 }
 
 /// A name without what programs change on the way: letter case, and the marks between words.
@@ -45,7 +47,7 @@ impl Names {
         for (index, name) in names.iter().enumerate() {
             by_loose_form.entry(loose(name)).or_default().push(index);
         }
-        Self { names, by_loose_form }
+        Self { names, by_loose_form, elsewhere: None }
     }
 
     pub fn for_position(index: usize) -> String {
@@ -110,7 +112,7 @@ impl Names {
             .filter(|&column| is_free(column))
             .map(|column| (strsim::jaro_winkler(&wanted, &start(self.get(column))), column))
             .reduce(|best, next| if next.0 > best.0 { next } else { best });
-        let hint = match nearest {
+        let mut hint = match nearest {
             Some((likeness, column)) if likeness > 0.75 && self.len() > 1 => {
                 format!("did you mean {}?", Quoted(self.get(column)))
             }
@@ -120,6 +122,7 @@ impl Names {
             ),
             _ => format!("the columns are {}", List(&self.names)),
         };
+        hint.extend(self.elsewhere.iter().map(|note| format!(" ({note})")));
         Error::NoSuchColumn { name: name.into(), hint }
     }
 }

@@ -55,7 +55,8 @@ impl<'a> Scan<'a> {
     pub fn start(table: Table<'a>, wanted: &[&str]) -> Result<(Head, Self, Vec<Note>), Error> {
         let Table { source, options, mut notes } = table;
         let missing = Missing::new(options.missing.as_deref());
-        let (names, evidence, fallback, scan): (_, Vec<Evidence>, _, _) = match source {
+        let mut decimal = options.decimal;
+        let (mut names, evidence, fallback, scan): (_, Vec<Evidence>, _, _) = match source {
             Source::Rows(mut source) => {
                 let mut skipped = Skipped::default();
                 let sample = &mut source.sample;
@@ -66,6 +67,7 @@ impl<'a> Scan<'a> {
                     Evidence::gather(rows.iter().map(|&row| sample.cell(row, column)), &missing)
                 };
                 let evidence = layout.columns.par_iter().map(gather).collect();
+                decimal = source.decimal;
                 let fallback = source.commas_part_thousands.then_some(DecimalMark::Point);
                 (names, evidence, fallback, Self::Rows { source, layout, skipped })
             }
@@ -79,7 +81,8 @@ impl<'a> Scan<'a> {
         if names.len() > limits::COLUMNS {
             return Err(Error::TooManyColumns);
         }
-        let profiles = Profile::of_columns(&evidence, options.decimal, fallback);
+        let profiles = Profile::of_columns(&evidence, decimal, fallback);
+        names.elsewhere = notes.iter().find(|note| matches!(note, Note::Sheet { .. })).cloned();
         let has_header = options.header != Header::Absent;
         Ok((Head { names, profiles, missing, has_header }, scan, notes))
     }

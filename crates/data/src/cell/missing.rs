@@ -8,7 +8,10 @@ use super::{DecimalMark, is_blank};
 const USUAL: &[&str] = &[
     "NA", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT", "null", "NULL", "Null",
     "\\N", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!",
-    "#CALC!",
+    "#CALC!", "#FIELD!", "#BLOCKED!", "#UNKNOWN!", "#CONNECT!", "#BUSY!", "#DATA!", "#PYTHON!",
+    // The same errors in German, French, Spanish and Russian.
+    "#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#¡DIV/0!",
+    "#¡VALOR!", "#¡REF!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!",
 ];
 
 /// A list of texts that mean missing. A blank cell always does.

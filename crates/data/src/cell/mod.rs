@@ -21,6 +21,10 @@ pub(crate) fn boolean(text: &str) -> Option<bool> {
     (is("true") || is("false")).then(|| is("true"))
 }
 
+pub(crate) fn spell_boolean(truth: bool) -> &'static str {
+    if truth { "true" } else { "false" }
+}
+
 /// The one spelling of a text whose accents may be stored apart from their letters.
 pub(crate) fn composed(text: &str) -> String {
     if text.is_ascii() { text.into() } else { text.nfc().collect() }

@@ -4,14 +4,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::cells::{Cells, Mode};
-use crate::{Error, limits};
+use crate::{Error, cell, limits};
 
 /// The values of one column of a table in memory.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
     /// A number per row, NaN where it is missing.
     Numbers(Vec<f64>),
-    /// Text, which is typed as a file's cells are. Booleans are the texts `false` and `true`.
+    /// A truth value per row, or `None` where it is missing.
+    Booleans(Vec<Option<bool>>),
+    /// Text, which is typed as a file's cells are.
     Texts {
         /// The texts, which need not differ.
         texts: Vec<String>,
@@ -40,7 +42,7 @@ pub(crate) trait ColumnSource: Send {
 pub(super) const SAMPLE_ROWS: usize = 1_000;
 
 /// The number of rows in a chunk of this many columns.
-pub(super) fn chunk_rows(columns: usize) -> usize {
+fn chunk_rows(columns: usize) -> usize {
     ((1 << 17) / columns.max(1)).clamp(256, 1 << 15)
 }
 
@@ -72,9 +74,8 @@ impl ColumnSource for InMemory {
     }
 
     fn sample(&self, column: usize) -> Result<Vec<String>, Error> {
-        let Values::Texts { texts, codes } = &self.columns[column].1 else { return Ok(Vec::new()) };
-        let first = codes.iter().take(SAMPLE_ROWS);
-        Ok(first.filter_map(|&code| texts.get(code as usize).cloned()).collect())
+        let (values, rows) = (&self.columns[column].1, 0..self.row_count.min(SAMPLE_ROWS));
+        Ok(rows.map_while(|row| values.text(row).map(String::from)).collect())
     }
 
     fn chunks(
@@ -101,20 +102,26 @@ impl Values {
     pub fn row_count(&self) -> usize {
         match self {
             Self::Numbers(numbers) => numbers.len(),
+            Self::Booleans(truths) => truths.len(),
             Self::Texts { codes, .. } => codes.len(),
         }
     }
 
-    fn cells(&self, rows: &Range<usize>, mode: Mode) -> Cells {
+    /// A row's text, unless the values are numbers.
+    fn text(&self, row: usize) -> Option<&str> {
         match self {
-            Self::Numbers(numbers) => Cells::from_numbers(numbers[rows.clone()].to_vec(), mode),
-            Self::Texts { texts, codes } => {
-                let mut cells = Cells::new(mode, rows.len());
-                for &code in &codes[rows.clone()] {
-                    cells.push(texts.get(code as usize).map_or("", String::as_str), mode);
-                }
-                cells
-            }
+            Self::Numbers(_) => None,
+            Self::Booleans(truths) => Some(truths[row].map_or("", cell::spell_boolean)),
+            Self::Texts { texts, codes } => Some(texts.get(codes[row] as usize).map_or("", |t| t)),
         }
+    }
+
+    fn cells(&self, rows: &Range<usize>, mode: Mode) -> Cells {
+        if let Self::Numbers(numbers) = self {
+            return Cells::from_numbers(numbers[rows.clone()].to_vec(), mode);
+        }
+        let mut cells = Cells::new(mode, rows.len());
+        rows.clone().filter_map(|row| self.text(row)).for_each(|text| cells.push(text, mode));
+        cells
     }
 }

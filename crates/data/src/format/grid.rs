@@ -86,7 +86,7 @@ impl Grid {
             let start = |cell: u32| self.starts[cell as usize] as usize;
             let bytes = start(row.first_cell + row.len) - start(row.first_cell);
             if bytes > limits::CELL_BYTES && self.cells(row).any(|c| c.len() > limits::CELL_BYTES) {
-                return Err(Error::CellTooLong(row.place));
+                return Err(Error::CellTooLong(row.place.to_string()));
             }
         }
         Ok(())

@@ -26,7 +26,7 @@ impl<R: Read> Read for Gunzip<R> {
         })?;
         self.unpacked += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().limit();
-        if !limits::may_expand(packed, self.unpacked) {
+        if self.unpacked > limits::most_unpacked(packed) {
             return Err(io::Error::other(Error::Expands));
         }
         Ok(count)

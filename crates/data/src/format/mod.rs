@@ -7,9 +7,11 @@ mod grid;
 mod gzip;
 mod header;
 mod layout;
+mod parquet;
+mod workbook;
 
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 
 pub use columns::Values;
@@ -17,7 +19,7 @@ pub(crate) use columns::{ColumnChunk, ColumnSource, InMemory};
 pub(crate) use grid::Grid;
 pub(crate) use layout::{Layout, Skipped};
 
-use crate::{Error, Note, ReadOptions};
+use crate::{DecimalMark, Error, Note, ReadOptions};
 
 /// An open file, in one of the two shapes that formats have.
 pub(crate) enum Source<'a> {
@@ -31,6 +33,8 @@ pub(crate) struct RowSource<'a> {
     /// The first rows, from which the table's form is told.
     pub sample: Grid,
     pub rest: Box<dyn Iterator<Item = Result<RowChunk, Error>> + Send + 'a>,
+    /// The decimal mark, if the format or the user has settled it.
+    pub decimal: Option<DecimalMark>,
     /// Whether `1,234` can be trusted to be a thousand and more, for lack of other signs.
     pub commas_part_thousands: bool,
 }
@@ -38,23 +42,85 @@ pub(crate) struct RowSource<'a> {
 /// Rows that one thread has cut from a file, and that any thread can split into cells.
 pub(crate) type RowChunk = Box<dyn FnOnce() -> Result<Grid, Error> + Send>;
 
+/// Told by content, since a pipe has no name.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Text,
+    Gzip,
+    Parquet,
+    Workbook,
+}
+
+impl Format {
+    /// Reads a file's first bytes, and gives the whole of it back.
+    fn of<R: Read>(mut reader: R) -> Result<(Self, impl Read + use<R>), Error> {
+        let mut magic = Vec::new();
+        reader.by_ref().take(10).read_to_end(&mut magic)?;
+        let format = match magic[..] {
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            // A column may be named `PAR1`, but no control character follows a name.
+            [b'P', b'A', b'R', b'1', 0x15 | 0x19, ..] => Self::Parquet,
+            [b'P', b'K', 3, 4, ..] => Self::Workbook,
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                return Err(Error::Unsupported("an old .xls workbook, or one with a password"));
+            }
+            [0x28, 0xb5, 0x2f, 0xfd, ..]
+            | [0xfd, b'7', b'z', b'X', b'Z', ..]
+            | [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
+                return Err(Error::Unsupported("compressed with zstd, xz or bzip2"));
+            }
+            [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] => {
+                return Err(Error::Unsupported("an Arrow or Feather file"));
+            }
+            _ => Self::Text,
+        };
+        Ok((format, Cursor::new(magic).chain(reader)))
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn open(path: &Path, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self, Error> {
-        Self::from_reader(File::open(path)?, options, notes)
+        let mut file = File::open(path)?;
+        if file.metadata()?.is_file() {
+            let format = Format::of(&mut file)?.0;
+            file.rewind()?;
+            if let Format::Parquet | Format::Workbook = format {
+                return Self::from_indexed(format, file, options, notes);
+            }
+        }
+        Self::from_reader(file, options, notes)
     }
 
-    /// Tells the format by content, since a pipe has no name.
     pub fn from_reader(
-        mut reader: impl Read + Send + 'a,
+        reader: impl Read + Send + 'a,
         options: &ReadOptions,
-        _notes: &mut Vec<Note>,
+        notes: &mut Vec<Note>,
     ) -> Result<Self, Error> {
-        let mut magic = Vec::new();
-        reader.by_ref().take(4).read_to_end(&mut magic)?;
-        let whole = Cursor::new(magic.clone()).chain(reader);
-        match magic[..] {
-            [0x1f, 0x8b, ..] => delimited::open(gzip::Gunzip::new(whole), options).map(Self::Rows),
-            _ => delimited::open(whole, options).map(Self::Rows),
+        let unpacked: Box<dyn Read + Send + 'a> = match Format::of(reader)? {
+            (Format::Gzip, packed) => Box::new(gzip::Gunzip::new(packed)),
+            (_, plain) => Box::new(plain),
+        };
+        match Format::of(unpacked)? {
+            (Format::Text, text) => delimited::open(text, options).map(Self::Rows),
+            (Format::Gzip, _) => Err(Error::Unsupported("gzipped twice")),
+            (format, mut stream) => {
+                let mut file = tempfile::tempfile()?;
+                io::copy(&mut stream, &mut file)?;
+                Self::from_indexed(format, file, options, notes)
+            }
         }
+    }
+
+    /// Opens a format whose index is at its end, and which therefore cannot be streamed.
+    fn from_indexed(
+        format: Format,
+        file: File,
+        options: &ReadOptions,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self, Error> {
+        Ok(match format {
+            Format::Parquet => Self::Columns(Box::new(parquet::Parquet::open(file)?)),
+            _ => Self::Rows(workbook::open(file, options, notes)?),
+        })
     }
 }
