@@ -36,11 +36,15 @@ pub struct ReadingArgs {
     #[arg(long, value_name = "TEXT,…", value_delimiter = ',', allow_hyphen_values = true)]
     na: Option<Vec<String>>,
 
+    /// More texts that mean missing, such as -999 or unknown, beside the usual ones
+    #[arg(long, value_name = "TEXT,…", value_delimiter = ',', allow_hyphen_values = true)]
+    na_also: Vec<String>,
+
     /// Let a row stop short; its last cells are then missing
     #[arg(long)]
     pad: bool,
 
-    /// A workbook's sheet, by name or by number from 1 [default: the first that has cells]
+    /// A workbook's sheet, by name or by number from 1 [default: the first that holds a table]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
 }
@@ -63,6 +67,7 @@ impl ReadingArgs {
             encoding: self.encoding,
             header: self.header_line.map_or(unnamed, Header::At),
             missing: self.na.clone(),
+            also_missing: self.na_also.clone(),
             pad: self.pad,
             sheet: self.sheet.clone(),
         }

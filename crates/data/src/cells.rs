@@ -70,6 +70,7 @@ impl Cells {
     }
 
     /// Adds a number, unless the cells are stored as text.
+    #[cfg(feature = "parquet")]
     #[inline]
     pub fn push_number(&mut self, value: f64) -> bool {
         let Store::Numbers { values, .. } = &mut self.store else { return false };

@@ -44,8 +44,12 @@ pub enum Error {
     )]
     ShortRow { place: Place, cells: usize, columns: usize },
     #[error(
-        "{place} has {cells} cells, and the table has {}; put quotes around a cell that holds \
-         the separator, or name the right one with --delimiter", plural(*.columns, "column")
+        "{place} has {cells} cells, and the table has {}; {}", plural(*.columns, "column"),
+        match .place {
+            Place::Line(_) => "put quotes around a cell that holds the separator, or name the \
+                               right one with --delimiter",
+            Place::Row(_) => "give the last column a name, or clear its cells",
+        }
     )]
     LongRow { place: Place, cells: usize, columns: usize },
 

@@ -116,7 +116,7 @@ impl Names {
             Some((likeness, column)) if likeness > 0.75 && self.len() > 1 => {
                 format!("did you mean {}?", Quoted(self.get(column)))
             }
-            _ if self.len() == 1 => format!(
+            _ if self.len() == 1 && self.elsewhere.is_none() => format!(
                 "the only column is {} (--delimiter names the separator)",
                 Quoted(self.get(0))
             ),

@@ -18,6 +18,7 @@ pub enum Note {
     LeftOut { reason: String, columns: Vec<String> },
     NumbersAsLevels { column: String, text: String },
     TextAsMissing { column: String, count: usize, text: String },
+    StandIn { columns: Vec<String>, text: String },
     CodeNotMissing { column: String },
     Lookalikes { column: String, first: String, second: String },
     NotInModel { columns: Vec<String> },
@@ -37,8 +38,8 @@ impl Display for Note {
             }
             Self::EmptyRowsKept { count, first } => write!(
                 f,
-                "read {} of bare separators as missing values ({})",
-                plural(*count, "row"),
+                "read {} as missing values ({})",
+                plural(*count, "empty row"),
                 First(*count, *first)
             ),
             Self::Renamed { name, to } => {
@@ -57,8 +58,8 @@ impl Display for Note {
             ),
             Self::NumbersAsLevels { column, text } => write!(
                 f,
-                "{} is a category, because it holds {} as well as numbers; --numeric or --na can \
-                 make it a number",
+                "{} is a category, because it holds {} as well as numbers; --numeric or --na-also \
+                 can make it a number",
                 Quoted(column),
                 Quoted(text)
             ),
@@ -69,9 +70,14 @@ impl Display for Note {
                 Quoted(column),
                 Quoted(text)
             ),
+            Self::StandIn { columns, text } => write!(
+                f,
+                "{text} recurs far from the other numbers in {}; if it means missing, use --na-also={text}",
+                List(columns)
+            ),
             Self::CodeNotMissing { column } => write!(
                 f,
-                "\"NA\" in {} is read as a code like the others there; --na NA makes it missing",
+                "\"NA\" in {} is read as a code like the others there; --na-also NA makes it missing",
                 Quoted(column)
             ),
             Self::Lookalikes { column, first, second } => write!(

@@ -19,6 +19,8 @@ pub struct ReadOptions {
     pub header: Header,
     /// The texts that mean missing, in place of the usual ones. An empty cell always does.
     pub missing: Option<Vec<String>>,
+    /// More texts that mean missing, beside the usual ones.
+    pub also_missing: Vec<String>,
     /// Whether a row may stop short, leaving its last cells missing.
     pub pad: bool,
     /// The name, or the number from 1, of a workbook's sheet.

@@ -54,7 +54,7 @@ impl<'a> Scan<'a> {
     /// Finds the columns. `wanted` are names that the caller expects among them.
     pub fn start(table: Table<'a>, wanted: &[&str]) -> Result<(Head, Self, Vec<Note>), Error> {
         let Table { source, options, mut notes } = table;
-        let missing = Missing::new(options.missing.as_deref());
+        let missing = Missing::new(&options);
         let mut decimal = options.decimal;
         let (mut names, evidence, fallback, scan): (_, Vec<Evidence>, _, _) = match source {
             Source::Rows(mut source) => {

@@ -14,9 +14,10 @@ pub(crate) fn is_date_or_time(text: &str) -> bool {
     let shape = shape.trim_start_matches(['W', ',', '.', ' ']);
     let words: Vec<&str> =
         shape.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_named =
-        matches!(words[..], ["M", "d" | "Y", ..] | ["d" | "Y", "M", ..] | ["dx", "M", ..])
-            || matches!(words[..], ["M", "dx", ..] | ["dMd" | "dMY", ..]);
+    let is_named = matches!(words[..], ["M", "d" | "Y", ..] | ["d" | "Y", "M", ..] | ["dx", "M", ..])
+            || matches!(words[..], ["M", "dx", ..] | ["dMd" | "dMY", ..])
+            // A month in another language, as in `31. Januar 2024` and `3 de mayo de 2024`.
+            || matches!(words[..], ["d", "x", "Y", ..] | ["d", "x", "x" | "M", "x", "Y", ..]);
     let has_parts = |mark: char| {
         let parts: Vec<&str> =
             shape.split([' ', 'x', ',']).next().unwrap_or("").split(mark).collect();
@@ -79,7 +80,7 @@ mod tests {
         let spellings = "2024-01-31|2024-01-31T10:00:00Z|2024-01-31 10:00|31/01/2024|1/31/24|\
             31.01.2024|2024/1/31|31 Jan 2024|January 31, 2024|Jan 31st 2024|31-Jan-24|31JAN2024|\
             Wed, 31 Jan 2024 10:00:00 GMT|2024-01|01/2024|Sept 2024|18:00|6:30 PM|18.00.00|\
-            2024年1月31日|31. 1. 2024|1st March 2024";
+            2024年1月31日|31. 1. 2024|1st March 2024|3 févr. 2024|3 de mayo de 2024";
         for text in spellings.split('|') {
             assert!(is_date_or_time(text), "{text}");
         }

@@ -1,6 +1,7 @@
 //! The texts that mean that a cell has no value.
 
 use super::{DecimalMark, is_blank};
+use crate::ReadOptions;
 
 /// As R, pandas, databases, the UCI repository and spreadsheets write a missing value. `None` is
 /// not here, because it is often a real answer.
@@ -15,29 +16,30 @@ const USUAL: &[&str] = &[
 ];
 
 /// A list of texts that mean missing. A blank cell always does.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Missing {
-    /// The user's list, which replaces the usual one.
-    chosen: Option<Vec<String>>,
+    chosen: Vec<String>,
+    has_usual: bool,
 }
 
 impl Missing {
-    pub fn new(chosen: Option<&[String]>) -> Self {
-        Self { chosen: chosen.map(|texts| texts.iter().map(|text| text.trim().into()).collect()) }
+    pub fn new(options: &ReadOptions) -> Self {
+        let chosen = options.missing.iter().flatten().chain(&options.also_missing);
+        let chosen = chosen.map(|text| text.trim().into()).collect();
+        Self { chosen, has_usual: options.missing.is_none() }
     }
 
     pub fn contains(&self, text: &str) -> bool {
-        is_blank(text)
-            || match &self.chosen {
-                Some(chosen) => chosen.iter().any(|spelling| spelling == text),
-                None => USUAL.contains(&text),
-            }
+        is_blank(text) || self.is_chosen(text) || self.has_usual && USUAL.contains(&text)
+    }
+
+    fn is_chosen(&self, text: &str) -> bool {
+        self.chosen.iter().any(|spelling| spelling == text)
     }
 
     /// The numbers in the list, such as -999, each with its spelling.
     pub fn sentinels(&self) -> impl Iterator<Item = (&str, f64)> {
-        let chosen = self.chosen.iter().flatten();
-        chosen.filter_map(|text| Some((text.as_str(), DecimalMark::Point.read(text)?)))
+        self.chosen.iter().filter_map(|text| Some((text.as_str(), DecimalMark::Point.read(text)?)))
     }
 
     /// Whether `NA` stands for something, as for Namibia or North America, among these levels.
@@ -47,6 +49,6 @@ impl Missing {
             let is_code = level.len() == 2 && level.bytes().all(|byte| byte.is_ascii_uppercase());
             *(if is_code { &mut codes } else { &mut others }) += 1;
         }
-        self.chosen.is_none() && codes >= 2 && codes >= others
+        !self.is_chosen("NA") && codes >= 2 && codes >= others
     }
 }

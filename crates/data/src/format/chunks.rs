@@ -12,6 +12,9 @@ const CHUNK_BYTES: usize = 256 << 10;
 /// Each column of a chunk has a fixed cost, which this many rows repay in a wide table.
 const FEWEST_LINES: usize = 48;
 
+/// Held back for the next chunk, so that the last has rows to compare its ending with.
+const TAIL_BYTES: usize = 16 << 10;
+
 /// Whole rows, with every line ended by LF or CRLF.
 pub(super) struct Chunk {
     pub bytes: Vec<u8>,
@@ -36,7 +39,7 @@ impl<R: Read> Chunks<R> {
     /// The text that the next chunk starts with. It may end inside a row.
     pub fn peek(&mut self) -> Result<&[u8], Error> {
         self.fill()?;
-        while line_count(&self.pending) < FEWEST_LINES && self.grow()? {}
+        while memchr_iter(b'\n', &self.pending).nth(FEWEST_LINES).is_none() && self.grow()? {}
         Ok(&self.pending)
     }
 
@@ -48,10 +51,11 @@ impl<R: Read> Chunks<R> {
             if self.at_end {
                 break self.pending.len();
             }
-            match last_row_end(&self.pending, delimiter) {
+            let body = &self.pending[..self.pending.len() - TAIL_BYTES];
+            match last_row_end(body, delimiter) {
                 Some(end) => break end,
                 None if self.grow()? => {}
-                None if line_count(&self.pending) > 0 => {
+                None if line_count(&self.pending[..limits::ROW_BYTES - TAIL_BYTES]) > 0 => {
                     return Err(Error::OpenQuote(self.next_line));
                 }
                 None => return Err(Error::RowTooLong(self.next_line)),

@@ -1,6 +1,7 @@
 //! CSV and its relatives: decoding, finding the delimiter, and splitting rows into cells.
 
 use std::io::Read;
+use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
@@ -94,14 +95,27 @@ fn split_quoted(bytes: &[u8], delimiter: u8, first_line: Place) -> Result<Grid, 
     check_quotes(bytes, delimiter, first_line)?;
     let bytes = without_spaces_before_quotes(bytes, delimiter);
     let (mut reader, mut record) = (reader(&bytes, delimiter), csv::StringRecord::new());
-    let mut grid = Grid::default();
+    let (mut grid, mut next_line) = (Grid::default(), 0);
+    let add_blank_lines = |grid: &mut Grid, lines: Range<usize>| {
+        lines.for_each(|line| grid.push_row([""; 0], first_line.plus(line)));
+    };
     while reader.read_record(&mut record).expect("valid text in memory, of any shape") {
         // A record's position comes before the line ends that precede it.
         let start = record.position().expect("a reader sets it");
         let skipped = bytes[start.byte() as usize..].iter().take_while(|b| b"\r\n".contains(b));
         let line = start.line() as usize - 1 + skipped.filter(|&&byte| byte == b'\n').count();
-        grid.push_row(&record, first_line.plus(line));
+        add_blank_lines(&mut grid, next_line..line);
+        let breaks = line_count(record.as_slice().as_bytes());
+        if breaks == 0 {
+            grid.push_row(&record, first_line.plus(line));
+        } else {
+            // Saving on Windows changes the line ends inside cells too.
+            let cells = record.iter().map(|cell| cell.replace("\r\n", "\n"));
+            grid.push_row(cells, first_line.plus(line));
+        }
+        next_line = line + breaks + 1;
     }
+    add_blank_lines(&mut grid, next_line..line_count(&bytes));
     Ok(grid)
 }
 

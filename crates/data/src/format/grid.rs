@@ -7,7 +7,7 @@ use crate::{Error, Place, limits};
 /// Follows the text, so that eight bytes can be loaded from any cell.
 pub(super) const PADDING: &str = "\0\0\0\0\0\0\0\0\0";
 
-/// Rows of any length, in one text.
+/// Rows of any length, in one text. A blank line is a row with no cells.
 #[derive(Debug)]
 pub(crate) struct Grid {
     /// Each cell with one byte after it, and then [`PADDING`].
@@ -56,6 +56,8 @@ impl Grid {
                 let len = starts.len() as u32 - 1 - first_cell;
                 if starts[first_cell as usize] < end as u32 {
                     rows.push(Row { first_cell, len, place });
+                } else if rows.last().is_none_or(|row: &Row| row.place != place) {
+                    rows.push(Row { first_cell, len: 0, place });
                 }
                 first_cell += len;
                 place = place.plus(usize::from(bytes[end] == b'\n'));
@@ -105,6 +107,12 @@ impl Grid {
     /// The number of cells up to the last that is not blank.
     pub fn width(&self, row: Row) -> usize {
         self.cells(row).rposition(|text| !cell::is_blank(text)).map_or(0, |last| last + 1)
+    }
+
+    #[inline]
+    pub fn is_empty(&self, row: Row) -> bool {
+        let first = self.text.as_bytes()[self.span(row, 0).0];
+        !first.is_ascii_alphanumeric() && self.cells(row).all(cell::is_blank)
     }
 
     /// The cells of a row that are not blank, without their spaces.

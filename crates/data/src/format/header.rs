@@ -141,5 +141,5 @@ struct Comparison {
 }
 
 pub(super) fn is_comment(grid: &Grid, row: Row) -> bool {
-    grid.cell(row, 0).starts_with("# ")
+    ["# ", "```"].iter().any(|mark| grid.cell(row, 0).starts_with(mark))
 }

@@ -6,20 +6,15 @@ use crate::cell::{Missing, any_number, is_blank};
 use crate::place::Tally;
 use crate::{Error, Note, ReadOptions};
 
-const TOTAL_WORDS: [&str; 12] = [
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "summe",
-    "gesamt",
-    "totaal",
-    "totale",
-    "somme",
-    "итого",
-    "合計",
-    "合计",
+#[rustfmt::skip]
+const TOTAL_WORDS: [&str; 15] = [
+    "total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "totaal",
+    "totale", "somme", "итого", "всего", "合計", "合计",
 ];
+/// More empty rows on end than this are no data, wherever they stand.
+const MOST_EMPTY_ROWS: usize = 100;
+/// More lone texts on end than this are broken rows, and no titles or footnotes.
+const MOST_CAPTIONS: usize = 10;
 
 /// Where a table's columns lie in rows of text.
 pub(crate) struct Layout {
@@ -41,13 +36,16 @@ pub(crate) struct Skipped {
     units: Tally,
     headers: Tally,
     totals: Tally,
+    empty: Tally,
     empty_kept: Tally,
 }
 
 enum RowKind {
     Data,
     Empty,
-    Title,
+    Comment,
+    /// One cell of text, with no separator.
+    Caption,
     Header,
 }
 
@@ -86,8 +84,11 @@ impl Layout {
         if let (None, Some(&last)) = (header, columns.last()) {
             columns = (0..=last).collect();
         }
-        let mut before_last = below.iter().rev().skip(1);
-        let total_is_level = before_last.any(|&row| starts_with_total(sample, row));
+        let mut before_ending = below
+            .iter()
+            .rev()
+            .skip_while(|&&row| starts_with_total(sample, row) || is_lone_text(sample, row));
+        let total_is_level = before_ending.any(|&row| starts_with_total(sample, row));
 
         let last_above = above.last().map(|row| row.place);
         let start = all_rows.iter().position(|row| Some(row.place) == last_above);
@@ -110,46 +111,82 @@ impl Layout {
     pub fn data_rows(&self, grid: &Grid) -> Result<(Vec<Row>, Skipped), Error> {
         let mut skipped = Skipped::default();
         let mut kept: Vec<Row> = Vec::with_capacity(grid.rows.len());
-        let mut empty_run = 0;
+        // Lone texts stand above a repeated header, or at the end. Elsewhere they are broken rows.
+        let mut captions: Vec<Row> = Vec::new();
         for &row in &grid.rows {
             match self.kind(grid, row)? {
-                RowKind::Data => {
-                    kept.push(row);
-                    empty_run = 0;
-                }
-                RowKind::Empty if self.keep_empty_rows && row.len() >= self.header.len() => {
-                    kept.push(row);
-                    empty_run += 1;
-                }
+                RowKind::Data if captions.is_empty() => kept.push(row),
+                RowKind::Caption if captions.len() < MOST_CAPTIONS => captions.push(row),
+                RowKind::Data | RowKind::Caption => return Err(self.short_row(captions[0])),
+                // With one column, a blank line is how some programs write a missing value.
+                RowKind::Empty if row.len().max(1) >= self.header.len() => kept.push(row),
                 RowKind::Empty => {}
-                RowKind::Title => skipped.titles.count(row.place),
+                RowKind::Comment => skipped.titles.count(row.place),
                 RowKind::Header => {
                     // A spreadsheet fills a title's row up with separators.
-                    let is_title = |row: &mut Row| Self::is_lone_text(grid, *row);
-                    if let Some(title) = kept.pop_if(is_title) {
-                        skipped.titles.count(title.place);
-                    }
+                    self.drop_padding(grid, &mut kept, 0, &mut skipped);
+                    captions.extend(kept.pop_if(|row| self.is_padded_caption(grid, *row)));
+                    self.drop_padding(grid, &mut kept, 0, &mut skipped);
+                    captions.drain(..).for_each(|row| skipped.titles.count(row.place));
                     skipped.headers.count(row.place);
-                    empty_run = 0;
                 }
             }
         }
-        // Spreadsheets also save rows below the data that were only ever formatted.
-        if grid.is_last && empty_run > 1 && empty_run < kept.len() && self.columns.len() > 1 {
-            kept.truncate(kept.len() - empty_run);
+        captions.iter().for_each(|row| skipped.titles.count(row.place));
+        if grid.is_last {
+            self.drop_ending(grid, &mut kept, &mut skipped);
         }
-        if grid.is_last && self.ends_with_totals(grid, &kept) {
-            skipped.totals.count(kept.pop().expect("a totals row").place);
-        }
-        if self.keep_empty_rows {
-            let empty = kept.iter().filter(|&&row| grid.width(row) == 0);
-            empty.for_each(|row| skipped.empty_kept.count(row.place));
-        }
+        self.drop_padding(grid, &mut kept, MOST_EMPTY_ROWS, &mut skipped);
+        kept.retain(|&row| {
+            let is_empty = grid.is_empty(row);
+            if is_empty {
+                let tally =
+                    if self.keep_empty_rows { &mut skipped.empty_kept } else { &mut skipped.empty };
+                tally.count(row.place);
+            }
+            !is_empty || self.keep_empty_rows
+        });
         Ok((kept, skipped))
     }
 
+    /// Drops the empty rows at the end, if there are more than `most`.
+    fn drop_padding(&self, grid: &Grid, rows: &mut Vec<Row>, most: usize, skipped: &mut Skipped) {
+        let count = rows.iter().rev().take_while(|&&row| grid.is_empty(row)).count();
+        if count > most && self.columns.len() > 1 {
+            rows.drain(rows.len() - count..).for_each(|row| skipped.empty.count(row.place));
+        }
+    }
+
+    /// Drops what a spreadsheet has below its data: rows that were only ever formatted, footnotes
+    /// after a gap, and totals.
+    fn drop_ending(&self, grid: &Grid, rows: &mut Vec<Row>, skipped: &mut Skipped) {
+        while rows.pop_if(|row| row.len() == 0).is_some() {}
+        let is_filler = |row: Row| grid.is_empty(row) || self.is_padded_caption(grid, row);
+        let Some(last) = rows.iter().rposition(|&row| !is_filler(row)) else { return };
+        let ending = &rows[last + 1..];
+        let is_footnote = |&row: &Row| grid.filled(row).any(|text| text.contains(' '));
+        if ending.len() > 1 && grid.is_empty(ending[0]) && ending.iter().any(is_footnote) {
+            let footnotes = rows.drain(last + 1..).filter(|&row| !grid.is_empty(row));
+            footnotes.for_each(|row| skipped.titles.count(row.place));
+        }
+        self.drop_padding(grid, rows, 1, skipped);
+        while self.ends_with_totals(grid, rows) {
+            skipped.totals.count(rows.pop().expect("a totals row").place);
+            self.drop_padding(grid, rows, 0, skipped);
+        }
+    }
+
+    fn short_row(&self, row: Row) -> Error {
+        Error::ShortRow { place: row.place, cells: row.len(), columns: self.width() }
+    }
+
+    /// The number of cells up to the last column.
+    fn width(&self) -> usize {
+        self.columns.last().map_or(1, |last| last + 1)
+    }
+
     fn kind(&self, grid: &Grid, row: Row) -> Result<RowKind, Error> {
-        let last = self.columns.last().copied().unwrap_or(0);
+        let last = self.width() - 1;
         let last_cell = grid.cell(row, last).trim_ascii();
         let repeats_name = last > 0 && last_cell.eq_ignore_ascii_case(&self.header[last]);
         if row.len() == last + 1 && !is_blank(last_cell) && !repeats_name {
@@ -166,16 +203,16 @@ impl Layout {
             Ok(RowKind::Header)
         } else if row.len() >= columns && cells <= self.header.len() {
             Ok(RowKind::Data)
-        } else if is_comment(grid, row)
-            || !self.pad && row.len() == 1 && Self::is_lone_text(grid, row)
-        {
-            Ok(RowKind::Title)
+        } else if is_comment(grid, row) {
+            Ok(RowKind::Comment)
+        } else if !self.pad && row.len() == 1 && is_lone_text(grid, row) {
+            Ok(RowKind::Caption)
         } else if cells > columns {
             Err(Error::LongRow { place, cells, columns })
         } else if self.pad {
             Ok(RowKind::Data)
         } else {
-            Err(Error::ShortRow { place, cells: row.len(), columns })
+            Err(self.short_row(row))
         }
     }
 
@@ -184,23 +221,28 @@ impl Layout {
         self.names().all(|name| any_number(name).is_some())
     }
 
-    fn is_lone_text(grid: &Grid, row: Row) -> bool {
-        let mut filled = grid.filled(row);
-        filled.next().is_some_and(|text| any_number(text).is_none()) && filled.next().is_none()
+    fn is_padded_caption(&self, grid: &Grid, row: Row) -> bool {
+        self.columns.len() > 1 && is_lone_text(grid, row)
     }
 
-    /// Whether the last row has a word such as `Total`, then only numbers, of which one lies
-    /// outside the range of its column.
+    /// Whether the last row has a word such as `Total` and then only numbers, and is unlike the
+    /// rows above: the word stands among numbers, or a number is outside its column's range, or a
+    /// cell is blank where no other is.
     fn ends_with_totals(&self, grid: &Grid, rows: &[Row]) -> bool {
         let [above @ .., last] = rows else { return false };
+        let is_data = |row: &&Row| !grid.is_empty(**row) && !starts_with_total(grid, **row);
         let stands_out = |&column: &usize| {
-            any_number(grid.cell(*last, column)).is_some_and(|total| {
-                let values = || above.iter().filter_map(|&row| any_number(grid.cell(row, column)));
-                values().all(|value| value < total) || values().all(|value| value > total)
-            })
+            let cells = || above.iter().filter(is_data).map(|&row| grid.cell(row, column));
+            let (text, values) = (grid.cell(*last, column), || cells().filter_map(any_number));
+            match any_number(text) {
+                Some(total) => values().all(|v| v < total) || values().all(|v| v > total),
+                None if is_blank(text) => !cells().any(is_blank),
+                None => values().count() == cells().count(),
+            }
         };
         !self.total_is_level
             && above.len() >= 2
+            && self.columns.len() > 1
             && starts_with_total(grid, *last)
             && grid.filled(*last).skip(1).all(|text| any_number(text).is_some())
             && self.columns.iter().any(stands_out)
@@ -223,6 +265,11 @@ fn names(grid: &Grid, header: Row, below: &[Row]) -> Vec<String> {
     names
 }
 
+fn is_lone_text(grid: &Grid, row: Row) -> bool {
+    let mut filled = grid.filled(row);
+    filled.next().is_some_and(|text| any_number(text).is_none()) && filled.next().is_none()
+}
+
 fn starts_with_total(grid: &Grid, row: Row) -> bool {
     let first = grid.filled(row).next().unwrap_or_default().trim_end_matches(':');
     !first.starts_with(|c: char| c.is_ascii_digit())
@@ -235,6 +282,7 @@ impl Skipped {
         self.units.append(later.units);
         self.headers.append(later.headers);
         self.totals.append(later.totals);
+        self.empty.append(later.empty);
         self.empty_kept.append(later.empty_kept);
     }
 
@@ -244,6 +292,7 @@ impl Skipped {
             self.units.skipped("of units below the column names"),
             self.headers.skipped("repeating the column names"),
             self.totals.skipped("of totals"),
+            self.empty.skipped("with nothing but separators"),
             self.empty_kept.0.map(|(count, first)| Note::EmptyRowsKept { count, first }),
         ];
         notes.into_iter().flatten()

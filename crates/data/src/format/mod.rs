@@ -7,7 +7,9 @@ mod grid;
 mod gzip;
 mod header;
 mod layout;
+#[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "xlsx")]
 mod workbook;
 
 use std::fs::File;
@@ -112,15 +114,19 @@ impl<'a> Source<'a> {
     }
 
     /// Opens a format whose index is at its end, and which therefore cannot be streamed.
+    #[cfg_attr(not(feature = "xlsx"), expect(unused_variables, clippy::ptr_arg))]
     fn from_indexed(
         format: Format,
         file: File,
         options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Self, Error> {
-        Ok(match format {
-            Format::Parquet => Self::Columns(Box::new(parquet::Parquet::open(file)?)),
-            _ => Self::Rows(workbook::open(file, options, notes)?),
-        })
+        match format {
+            #[cfg(feature = "parquet")]
+            Format::Parquet => Ok(Self::Columns(Box::new(parquet::Parquet::open(file)?))),
+            #[cfg(feature = "xlsx")]
+            Format::Workbook => workbook::open(file, options, notes).map(Self::Rows),
+            _ => Err(Error::Format("this build lacks the `parquet` or `xlsx` feature".into())),
+        }
     }
 }

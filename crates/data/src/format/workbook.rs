@@ -80,20 +80,27 @@ fn named_sheet(workbook: &Workbook, given: &str) -> Result<String, Error> {
     })
 }
 
-/// The first sheet that is shown and has cells.
+/// The first sheet that is shown and holds a table, rather than a title or a few remarks.
 fn first_sheet(workbook: &mut Workbook, notes: &mut Vec<Note>) -> Result<String, Error> {
-    let mut names = Vec::new();
+    let (mut others, mut first_table) = (Vec::new(), None);
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
-            let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
-            names.extend(next_filled(&mut cells, DecimalMark::Point)?.map(|_| sheet.name));
+        if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
+            continue;
         }
+        let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
+        let filled = std::iter::from_fn(|| next_filled(&mut cells, DecimalMark::Point).transpose());
+        let rows = filled.take(100).map(|cell| Ok(cell?.row)).collect::<Result<Vec<_>, Error>>()?;
+        if rows.len() == 100 || rows.chunk_by(u64::eq).filter(|row| row.len() > 1).count() > 1 {
+            first_table.get_or_insert(others.len());
+        }
+        others.extend((!rows.is_empty()).then_some(sheet.name));
     }
-    let (name, others) = names.split_first().ok_or(Error::NoRows)?;
-    if !others.is_empty() {
-        notes.push(Note::Sheet { name: name.clone(), others: others.to_vec() });
+    if others.is_empty() {
+        return Err(Error::NoRows);
     }
-    Ok(name.clone())
+    let name = others.remove(first_table.unwrap_or(0));
+    notes.extend((!others.is_empty()).then(|| Note::Sheet { name: name.clone(), others }));
+    Ok(name)
 }
 
 struct Sheet {

@@ -24,13 +24,16 @@ pub(crate) fn labelled(
     let Readers { readers, .. } =
         Readers::new(&head, model, matching, Some(target_column), &[], &mut notes)?;
 
-    let mut requests = vec![(target_column, target::mode(&head, target_column, Some(task)))];
+    let is_numeric = head.names.pick_all(&matching.numeric)?.contains(&target_column);
+    let earlier = Some(&model.target);
+    let target_mode = target::mode(&head, target_column, Some(task), is_numeric);
+    let mut requests = vec![(target_column, target_mode)];
     requests.extend(readers.iter().map(|reader| (reader.column, reader.mode)));
     let mut piece = scan.collect(&requests, &mut notes)?;
-    target::drop_unlabelled(&mut piece, &head, target_column, Some(&model.target), &mut notes)?;
+    target::drop_unlabelled(&mut piece, &head, target_column, is_numeric, earlier, &mut notes)?;
     let Piece { columns: mut cells, places } = piece;
     let census = Census::new(cells.remove(0), &head, target_column, &places);
-    let (target, labels) = target::read(census, Some(task), Some(&model.target), &mut notes)?;
+    let (target, labels) = target::read(census, Some(task), earlier, &mut notes)?;
 
     let (known, new) = target.classes.split_at(model.target.classes.len());
     if let (Labels::Classes(codes), [text, ..]) = (&labels, new) {

@@ -171,10 +171,16 @@ pub(crate) fn advice(text: &str, otherwise: &str) -> String {
             cell::spell(point),
             cell::spell(comma)
         ),
-        (None, None) => format!("use --na={} if it means missing, or {otherwise}", argument(text)),
-        _ => "it does not use the column's decimal mark, so correct it, or name the mark with \
-              --decimal"
-            .into(),
+        (None, None) if text.contains(|c: char| c.is_ascii_digit()) => {
+            format!("correct it, or use {otherwise}")
+        }
+        (None, None) => {
+            format!("use --na-also={} if it means missing, or else {otherwise}", argument(text))
+        }
+        (point, _) => format!(
+            "correct it, or use --decimal {} if the whole table is written so",
+            if point.is_some() { "point" } else { "comma" }
+        ),
     }
 }
 

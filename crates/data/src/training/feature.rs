@@ -137,19 +137,36 @@ fn number(census: Census, mut feature: Feature) -> Typed {
     }
     crate::matching::blank_missing_numbers(&feature, missing, &mut values);
 
-    let (mut low, mut high, mut integers) = (f64::INFINITY, f64::NEG_INFINITY, true);
-    for &value in &values {
-        // NaN fails every comparison. Adding 2^52 rounds with no call to `round`.
-        const WHOLE: f64 = (1u64 << 52) as f64;
-        low = if value < low { value } else { low };
-        high = if value > high { value } else { high };
-        let size = value.abs();
-        integers &= !(size < WHOLE && size + WHOLE - WHOLE != size);
-    }
-    let range = (low <= high).then_some(Bounds { low: low + 0.0, high: high + 0.0 });
-    let integers = integers && low.is_finite() && high.is_finite();
+    let range = range(&values);
+    let is_finite = range.is_some_and(|range| range.low.is_finite() && range.high.is_finite());
+    let integers = is_finite && !values.iter().copied().any(has_fraction);
     feature.kind = FeatureKind::Number { range, integers };
     Typed { feature, column: Column::Numbers(values), notes: Vec::new() }
+}
+
+/// The least and greatest of the values that are not NaN.
+pub(super) fn range(values: &[f64]) -> Option<Bounds> {
+    // Separate lanes let the compiler use vectors. NaN fails every comparison.
+    const LANES: usize = 8;
+    let (mut lows, mut highs) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut last = [f64::NAN; LANES];
+    last[..rest.len()].copy_from_slice(rest);
+    for block in blocks.iter().chain([&last]) {
+        for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(block) {
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
+        }
+    }
+    let (low, high) = (lows.into_iter().reduce(f64::min)?, highs.into_iter().reduce(f64::max)?);
+    (low <= high).then_some(Bounds { low: low + 0.0, high: high + 0.0 })
+}
+
+/// Adding 2^52 rounds with no call to `round`.
+fn has_fraction(value: f64) -> bool {
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    let size = value.abs();
+    size < WHOLE && size + WHOLE - WHOLE != size
 }
 
 fn boolean(census: Census, mut feature: Feature) -> Result<Typed, Error> {

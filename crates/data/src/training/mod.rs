@@ -4,6 +4,7 @@ pub(crate) mod census;
 mod feature;
 mod left_out;
 mod levels;
+mod oddities;
 mod plan;
 pub(crate) mod target;
 
@@ -25,7 +26,9 @@ pub(crate) fn read(table: Table, roles: &Roles) -> Result<(Dataset, Vec<Note>), 
     let mut piece = scan.collect(&plan.requests(&head), &mut notes)?;
     let rows_read = piece.places.len();
 
-    target::drop_unlabelled(&mut piece, &head, plan.target, plan.like_target(), &mut notes)?;
+    let (is_numeric, earlier) = (plan.target_is_numeric, plan.like_target());
+    target::drop_unlabelled(&mut piece, &head, plan.target, is_numeric, earlier, &mut notes)?;
+    oddities::drop_sums(&mut piece, &mut notes);
     let weights = plan.weight.map(|column| take_weights(&mut piece, &head, column, &mut notes));
     let weights = weights.transpose()?;
     if piece.places.len() == 0 {
@@ -35,8 +38,7 @@ pub(crate) fn read(table: Table, roles: &Roles) -> Result<(Dataset, Vec<Note>), 
     let mut columns = columns.into_iter();
     let mut census =
         |column| Census::new(columns.next().expect("requested"), &head, column, &places);
-    let (target, labels) =
-        target::read(census(plan.target), plan.task, plan.like_target(), &mut notes)?;
+    let (target, labels) = target::read(census(plan.target), plan.task, earlier, &mut notes)?;
 
     let inputs: Vec<(Option<(usize, Cells)>, Wish)> = (plan.features.iter())
         .map(|&(column, wish)| (column.map(|at| (at, columns.next().expect("requested"))), wish))
@@ -73,6 +75,7 @@ pub(crate) fn read(table: Table, roles: &Roles) -> Result<(Dataset, Vec<Note>), 
         dataset.columns.push(column);
         notes.extend(more);
     }
+    notes.extend(oddities::stand_ins(&dataset));
     Ok((dataset, notes))
 }
 
@@ -84,7 +87,7 @@ fn take_weights(
     notes: &mut Vec<Note>,
 ) -> Result<Vec<f64>, Error> {
     let census = Census::new(piece.columns.pop().expect("requested"), head, column, &piece.places);
-    census.require_numbers("correct the cell")?;
+    census.require_numbers("another column as --weight")?;
     let mut weights = census.into_numbers();
     let (mut weightless, mut tally) = (Vec::new(), Tally::default());
     for (row, &weight) in weights.iter().enumerate() {

@@ -19,6 +19,7 @@ pub(super) enum Wish<'a> {
 
 pub(super) struct Plan<'a> {
     pub target: usize,
+    pub target_is_numeric: bool,
     pub task: Option<Task>,
     pub weight: Option<usize>,
     /// In slot order. A feature that an earlier model left out has no column.
@@ -37,8 +38,9 @@ impl<'a> Plan<'a> {
         let weight = roles.weight.as_deref().map(|name| names.pick(name)).transpose()?;
         let (categorical, numeric) =
             (names.pick_all(&roles.categorical)?, names.pick_all(&roles.numeric)?);
+        let target_is_numeric = numeric.contains(&target);
         let implied_task = (categorical.contains(&target).then_some(Task::Classification))
-            .or(numeric.contains(&target).then_some(Task::Regression));
+            .or(target_is_numeric.then_some(Task::Regression));
         let typed = |columns: Vec<usize>| columns.into_iter().filter(|&c| c != target).collect();
         let given: [(_, Vec<usize>); 5] = [
             ("the target", vec![target]),
@@ -60,7 +62,15 @@ impl<'a> Plan<'a> {
             }
         }
         let (task, like) = (roles.task.or(implied_task), roles.like);
-        let mut plan = Self { target, task, weight, features: Vec::new(), roles: by_column, like };
+        let mut plan = Self {
+            target,
+            target_is_numeric,
+            task,
+            weight,
+            features: Vec::new(),
+            roles: by_column,
+            like,
+        };
         match like {
             Some(model) => plan.follow(model, head, notes)?,
             None => plan.features = plan.free_columns().map(|(c, wish)| (Some(c), wish)).collect(),
@@ -123,7 +133,10 @@ impl<'a> Plan<'a> {
             let numbers = head.number_mode(column, self.roles[column] == Some(NUMERIC));
             Some((column, if is_number { numbers } else { Mode::Texts }))
         });
-        let target = (self.target, super::target::mode(head, self.target, self.task));
+        let target = (
+            self.target,
+            super::target::mode(head, self.target, self.task, self.target_is_numeric),
+        );
         let weight = self.weight.map(|column| (column, head.number_mode(column, false)));
         [target].into_iter().chain(features).chain(weight).collect()
     }

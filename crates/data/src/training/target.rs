@@ -4,6 +4,7 @@ use treecast_model::Target;
 
 use super::census::{Census, Meaning, Verdict, distinct};
 use crate::cells::{Cells, Mode};
+use crate::matching::numeric_advice;
 use crate::place::Tally;
 use crate::scan::{Head, Piece};
 use crate::{Error, Labels, Note, Task, limits};
@@ -13,17 +14,19 @@ pub(crate) fn task_of(target: &Target) -> Task {
 }
 
 /// Numbers are read as such, so that `1.0` and `1` are one class. Codes keep their spelling.
-pub(crate) fn mode(head: &Head, column: usize, task: Option<Task>) -> Mode {
+pub(crate) fn mode(head: &Head, column: usize, task: Option<Task>, is_numeric: bool) -> Mode {
     let profile = head.profiles[column];
     let is_number = task == Some(Task::Regression) || profile.all_numbers && !profile.has_codes;
-    if is_number { head.number_mode(column, false) } else { Mode::Texts }
+    if is_number { head.number_mode(column, is_numeric) } else { Mode::Texts }
 }
 
-/// Drops the rows that have no label in the first of the piece's columns.
+/// Drops the rows that have no label in the first of the piece's columns. In one that
+/// `is_numeric`, a word is no label.
 pub(crate) fn drop_unlabelled(
     piece: &mut Piece,
     head: &Head,
     column: usize,
+    is_numeric: bool,
     earlier: Option<&Target>,
     notes: &mut Vec<Note>,
 ) -> Result<(), Error> {
@@ -39,7 +42,8 @@ pub(crate) fn drop_unlabelled(
     let mut lacks_label: Vec<bool> = census.cells.values().iter().map(is_missing).collect();
     lacks_label.resize(piece.places.len(), false);
     for (row, code) in census.cells.text_cells() {
-        lacks_label[row] = census.meanings[code] == Meaning::Missing;
+        let meaning = census.meanings[code];
+        lacks_label[row] = meaning == Meaning::Missing || is_numeric && meaning == Meaning::Word;
     }
     piece.columns[0] = census.cells;
 
@@ -72,7 +76,8 @@ fn choose_task(census: &Census) -> Result<Task, Error> {
     if let Verdict::Levels(_) = census.verdict() {
         return Ok(Task::Classification);
     }
-    census.require_numbers("--task classification to make every value a class")?;
+    let otherwise = numeric_advice(census.name);
+    census.require_numbers(&format!("{otherwise}, or --task classification to make it a class"))?;
     let numbers = || census.numbers().map(|(value, _)| value);
     let values = distinct(numbers(), 21);
     let are_few = values <= 10 || values <= 20 && census.places.len() >= 5 * values;
@@ -105,7 +110,7 @@ fn classes(
 }
 
 fn values(census: Census) -> Result<Labels, Error> {
-    census.require_numbers("correct the cell")?;
+    census.require_numbers(&numeric_advice(census.name))?;
     let places = census.places;
     let values = census.into_numbers();
     match values.iter().position(|value| !value.is_finite()) {

@@ -72,7 +72,10 @@ impl Parquet {
             return Err(Error::Lists(name.clone()));
         }
         if let Compression::BROTLI(_) | Compression::LZO = chunk.compression() {
-            return Err(Error::Unsupported("Parquet compressed with Brotli or LZO"));
+            return Err(Error::Format(
+                "Parquet is read with Snappy, zstd, gzip or LZ4, and this file has Brotli or LZO"
+                    .into(),
+            ));
         }
         let pages =
             SerializedPageReader::new(self.file.clone(), chunk, self.group_rows(group), None);

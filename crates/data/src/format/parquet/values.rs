@@ -1,6 +1,6 @@
 //! From Parquet's typed values to cells: numbers as they are, and all else as CSV would spell it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use chrono::{DateTime, NaiveDateTime, NaiveTime};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
@@ -20,7 +20,7 @@ enum Sense {
     Plain,
     Unsigned,
     /// With this many digits after the point.
-    Decimal(i32),
+    Decimal(usize),
     HalfFloat,
     Date,
     /// In units of this many nanoseconds.
@@ -44,7 +44,7 @@ impl Sense {
             (Some(LogicalType::Float16), _) => Self::HalfFloat,
             (Some(LogicalType::Uuid), _) => Self::Uuid,
             (_, UINT_8 | UINT_16 | UINT_32 | UINT_64) => Self::Unsigned,
-            (_, DECIMAL) => Self::Decimal(leaf.type_scale()),
+            (_, DECIMAL) => Self::Decimal(leaf.type_scale().clamp(0, 76) as usize),
             (_, DATE) => Self::Date,
             (_, TIME_MILLIS) => Self::Time(1_000_000),
             (_, TIME_MICROS) => Self::Time(1_000),
@@ -152,8 +152,8 @@ impl Sink<'_> {
     fn integer(&mut self, value: i128) {
         match self.sense {
             Sense::Decimal(scale) => {
-                let nearest = format!("{value}e{}", -scale).parse().unwrap_or(f64::NAN);
-                if scale == 0 { self.number(nearest, value) } else { self.number(nearest, nearest) }
+                let nearest = format!("{value}e-{scale}").parse().unwrap_or(f64::NAN);
+                self.number(nearest, fmt::from_fn(|f| f.write_str(&decimal_text(value, scale))));
             }
             Sense::Date => {
                 self.spelled(moment(value * 86_400 * NANOS_PER_SECOND).map(|m| m.date()))
@@ -194,6 +194,14 @@ impl Sink<'_> {
             },
         }
     }
+}
+
+/// Every digit of a decimal, less the zeros that end its fraction.
+fn decimal_text(unscaled: i128, scale: usize) -> String {
+    let digits = format!("{:01$}", unscaled.unsigned_abs(), scale + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - scale);
+    let text = format!("{}{whole}.{fraction}", if unscaled < 0 { "-" } else { "" });
+    text.trim_end_matches('0').trim_end_matches('.').into()
 }
 
 /// The time in UTC, this long after the start of 1970.
