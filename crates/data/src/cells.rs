@@ -69,6 +69,17 @@ impl Cells {
         }
     }
 
+    /// Adds a cell from a dictionary. `first_row` is where that entry was first added, if it was.
+    #[inline]
+    pub fn push_entry(&mut self, first_row: &mut Option<u32>, push: impl FnOnce(&mut Self)) {
+        match (&mut self.store, *first_row) {
+            (Store::Texts(codes), Some(row)) => return codes.push(codes[row as usize]),
+            (Store::Texts(codes), None) => *first_row = Some(codes.len() as u32),
+            (Store::Numbers { .. }, _) => {}
+        }
+        push(self);
+    }
+
     /// Adds a number, unless the cells are stored as text.
     #[cfg(feature = "parquet")]
     #[inline]

@@ -4,7 +4,8 @@ use super::{DecimalMark, is_blank};
 use crate::ReadOptions;
 
 /// As R, pandas, databases, the UCI repository and spreadsheets write a missing value. `None` is
-/// not here, because it is often a real answer.
+/// not here, because it is often a real answer. No text ends in a digit, which spares numbers
+/// the search.
 #[rustfmt::skip]
 const USUAL: &[&str] = &[
     "NA", "N/A", "n/a", "N/a", "<NA>", "NaN", "nan", "NAN", "-nan", "NaT", "null", "NULL", "Null",
@@ -30,7 +31,8 @@ impl Missing {
     }
 
     pub fn contains(&self, text: &str) -> bool {
-        is_blank(text) || self.is_chosen(text) || self.has_usual && USUAL.contains(&text)
+        let is_usual = || !text.ends_with(|c: char| c.is_ascii_digit()) && USUAL.contains(&text);
+        is_blank(text) || self.is_chosen(text) || self.has_usual && is_usual()
     }
 
     fn is_chosen(&self, text: &str) -> bool {

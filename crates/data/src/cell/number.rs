@@ -19,6 +19,11 @@ impl DecimalMark {
 
     /// The value of `text`, which is never NaN.
     pub(crate) fn read(self, text: &str) -> Option<f64> {
+        // A point before anything but a group of three digits parts no thousands.
+        let is_group = |after: &str| after.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        if self == Self::Comma && text.split_once('.').is_some_and(|(_, after)| !is_group(after)) {
+            return None;
+        }
         let parse = |bytes: &[u8]| fast_float2::parse(bytes).ok().filter(|x: &f64| !x.is_nan());
         let is_plain = self == Self::Point || !text.contains('.');
         let plain = if is_plain { parse(text.as_bytes()) } else { None };
@@ -145,11 +150,12 @@ pub(crate) fn any_number(text: &str) -> Option<f64> {
     DecimalMark::Point.read(text).or_else(|| DecimalMark::Comma.read(text))
 }
 
-/// Reads a decimal of one to eight characters, with no sign, from the low bytes of `word`.
+/// Reads a decimal of one to eight characters, with no sign, from the low bytes of `word`, and
+/// tells whether it has a mark.
 ///
 /// It takes no branch on the digits, and is exact, since it divides two exact doubles.
 #[inline]
-pub(crate) fn short_decimal(word: u64, length: usize, mark: u8) -> Option<f64> {
+pub(crate) fn short_decimal(word: u64, length: usize, mark: u8) -> Option<(f64, bool)> {
     const EACH: u64 = 0x0101_0101_0101_0101;
     const POWERS: [f64; 9] = [1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1e0, 1e0];
     if !(1..=8).contains(&length) {
@@ -168,7 +174,7 @@ pub(crate) fn short_decimal(word: u64, length: usize, mark: u8) -> Option<f64> {
     let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
     let whole = (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32;
-    Some(f64::from(whole) / POWERS[marks.trailing_zeros() as usize / 8])
+    Some((f64::from(whole) / POWERS[marks.trailing_zeros() as usize / 8], marks != 0))
 }
 
 /// Whether [`spell`] gives this text back from its value.
@@ -241,6 +247,7 @@ mod tests {
                     .for_each(|(at, byte)| *byte = alphabet[pattern >> (3 * at) & 7]);
                 let text = String::from_utf8(text.to_vec()).unwrap();
                 let expected = text.parse().ok().filter(|_| !text.contains('e'));
+                let expected = expected.map(|value| (value, text.contains('.')));
                 assert_eq!(short_decimal(u64::from_le_bytes(word), text.len(), b'.'), expected);
             }
         }

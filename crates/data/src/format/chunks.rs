@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
+use super::marks;
 use crate::{Error, Place, limits};
 
 /// Small enough that a chunk and its cells stay in a core's cache.
@@ -104,8 +105,11 @@ fn end_lines_with_lf(bytes: &mut [u8]) {
 
 /// The position after the last line end that is not inside quotes.
 fn last_row_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
-    let quoted: Vec<Range<usize>> = quoted_cells(bytes, delimiter).collect();
     let mut end = memrchr(b'\n', bytes)?;
+    if memchr(b'"', bytes).is_none() || marks::scan_plain(&bytes[..=end], delimiter, |_| {}) {
+        return Some(end + 1);
+    }
+    let quoted: Vec<Range<usize>> = quoted_cells(bytes, delimiter).collect();
     for cell in quoted.iter().rev() {
         if cell.contains(&end) {
             end = memrchr(b'\n', &bytes[..cell.start])?;
@@ -122,8 +126,7 @@ pub(super) fn quoted_cells(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = 
         let before = bytes[..at].iter().rfind(|&&byte| byte != b' ' || byte == delimiter);
         before.is_none_or(|&byte| byte == delimiter || byte == b'\n')
     };
-    let has_quotes = memchr(b'"', bytes).is_some();
-    let mut quotes = super::grid::positions(if has_quotes { bytes } else { &[] }, [b'"']);
+    let mut quotes = marks::quotes(bytes);
     std::iter::from_fn(move || {
         let start = quotes.find(|&at| opens_cell(at))?;
         loop {

@@ -121,7 +121,15 @@ impl Values {
             return Cells::from_numbers(numbers[rows.clone()].to_vec(), mode);
         }
         let mut cells = Cells::new(mode, rows.len());
-        rows.clone().filter_map(|row| self.text(row)).for_each(|text| cells.push(text, mode));
+        let mut first_rows = vec![None; rows.len()];
+        for row in rows.clone() {
+            let push = |cells: &mut Cells| cells.push(self.text(row).unwrap_or_default(), mode);
+            let entry = match self {
+                Self::Texts { codes, .. } => first_rows.get_mut(codes[row] as usize),
+                _ => None,
+            };
+            cells.push_entry(entry.unwrap_or(&mut None), push);
+        }
         cells
     }
 }

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::memchr;
 
 use super::chunks::{Chunk, Chunks, line_count, quoted_cells};
 use super::{Grid, RowChunk, RowSource};
@@ -43,7 +42,7 @@ fn find_delimiter(opening: &[u8]) -> u8 {
         return *named;
     }
     let score = |&delimiter: &u8| {
-        let text = without_spaces_before_quotes(opening, delimiter);
+        let text = without_spaces_before_quotes(&opening[..opening.len().min(1 << 20)], delimiter);
         let mut reader = reader(&text, delimiter);
         let records = reader.byte_records().take(100).flatten();
         let mut widths: Vec<usize> = records.map(|record| record.len()).collect();
@@ -82,10 +81,8 @@ fn split(chunk: Chunk, delimiter: u8) -> Result<Grid, Error> {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         Error::Encoding(first_line.plus(line_count(valid)))
     })?;
-    let mut grid = match memchr(b'"', text.as_bytes()) {
-        None => Grid::from_unquoted(text, delimiter, first_line),
-        Some(_) => split_quoted(text.as_bytes(), delimiter, first_line)?,
-    };
+    let mut grid = Grid::from_plain(text, delimiter, first_line)
+        .or_else(|text| split_quoted(text.as_bytes(), delimiter, first_line))?;
     grid.is_last = is_last;
     grid.check_limits()?;
     Ok(grid)
@@ -132,4 +129,30 @@ fn check_quotes(bytes: &[u8], delimiter: u8, first_line: Place) -> Result<(), Er
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(grid: &Grid) -> Vec<(Place, Vec<&str>)> {
+        grid.rows.iter().map(|&row| (row.place, grid.cells(row).collect())).collect()
+    }
+
+    #[test]
+    fn plain_text_is_split_as_the_csv_crate_splits_it() {
+        let pieces = ["a", ",", "\"", "\n", "\r\n", "\"b,\""];
+        let mut plain = 0;
+        for pattern in 0..pieces.len().pow(5) {
+            // The first line moves the rest across the end of a block.
+            let mut text = "x".repeat(56 + pattern % 7) + "\n";
+            text.extend((0..5).map(|at| pieces[pattern / pieces.len().pow(at) % pieces.len()]));
+            if let Ok(grid) = Grid::from_plain(text.clone(), b',', Place::Line(1)) {
+                let expected = split_quoted(text.as_bytes(), b',', Place::Line(1)).unwrap();
+                assert_eq!(rows(&grid), rows(&expected), "{text:?}");
+                plain += 1;
+            }
+        }
+        assert!(plain > 1_000);
+    }
 }

@@ -77,23 +77,20 @@ impl Search<'_> {
         self.searched().position(|(_, row)| is_wide(row)).unwrap_or(0)
     }
 
-    /// The cells of a column below row `index`, less missing ones and copies of that row.
-    fn below(&self, index: usize, column: usize) -> impl Iterator<Item = &str> {
-        let (grid, top) = (self.grid, self.grid.rows[index]);
-        let rows = grid.rows[index + 1..].iter().take(SEARCHED_ROWS);
-        rows.filter(move |&&row| !grid.cells(row).eq(grid.cells(top)))
-            .map(move |&row| grid.cell(row, column).trim())
-            .filter(|text| !self.missing.contains(text))
-    }
-
     /// How each cell of row `index` compares with the column below it.
     fn compare(&self, index: usize) -> Comparison {
         let mut comparison = Comparison::default();
-        for (column, text) in self.grid.cells(self.grid.rows[index]).map(str::trim).enumerate() {
+        let (grid, top) = (self.grid, self.grid.rows[index]);
+        // The wider the table, the fewer rows it takes to judge one.
+        let count = (100_000 / top.len().max(1)).clamp(5, SEARCHED_ROWS);
+        let rows = grid.rows[index + 1..].iter().copied().take(count);
+        let rows: Vec<Row> = rows.filter(|&row| !grid.cells(row).eq(grid.cells(top))).collect();
+        for (column, text) in grid.cells(top).map(str::trim).enumerate() {
             if self.missing.contains(text) {
                 continue;
             }
-            let below: Vec<&str> = self.below(index, column).collect();
+            let below = rows.iter().map(|&row| grid.cell(row, column).trim());
+            let below: Vec<&str> = below.filter(|text| !self.missing.contains(text)).collect();
             let numbers = below.iter().filter(|text| any_number(text).is_some()).count();
             match any_number(text) {
                 Some(value) if numbers * 2 >= below.len() => comparison.numbers.push(value),

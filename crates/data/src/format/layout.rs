@@ -113,13 +113,17 @@ impl Layout {
         let mut kept: Vec<Row> = Vec::with_capacity(grid.rows.len());
         // Lone texts stand above a repeated header, or at the end. Elsewhere they are broken rows.
         let mut captions: Vec<Row> = Vec::new();
+        let mut has_empty_rows = false;
         for &row in &grid.rows {
             match self.kind(grid, row)? {
                 RowKind::Data if captions.is_empty() => kept.push(row),
                 RowKind::Caption if captions.len() < MOST_CAPTIONS => captions.push(row),
                 RowKind::Data | RowKind::Caption => return Err(self.short_row(captions[0])),
                 // With one column, a blank line is how some programs write a missing value.
-                RowKind::Empty if row.len().max(1) >= self.header.len() => kept.push(row),
+                RowKind::Empty if row.len().max(1) >= self.header.len() => {
+                    has_empty_rows = true;
+                    kept.push(row);
+                }
                 RowKind::Empty => {}
                 RowKind::Comment => skipped.titles.count(row.place),
                 RowKind::Header => {
@@ -138,7 +142,7 @@ impl Layout {
         }
         self.drop_padding(grid, &mut kept, MOST_EMPTY_ROWS, &mut skipped);
         kept.retain(|&row| {
-            let is_empty = grid.is_empty(row);
+            let is_empty = has_empty_rows && grid.is_empty(row);
             if is_empty {
                 let tally =
                     if self.keep_empty_rows { &mut skipped.empty_kept } else { &mut skipped.empty };

@@ -7,6 +7,7 @@ mod grid;
 mod gzip;
 mod header;
 mod layout;
+mod marks;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[cfg(feature = "xlsx")]

@@ -138,6 +138,18 @@ fn quotes_hold_separators_quotes_and_line_breaks() {
 }
 
 #[test]
+fn many_rows_keep_every_level_and_number() {
+    let level = |row: usize| format!("k{}{}", "é-".repeat(row % 11), row % 13);
+    let number = |row: usize| format!("{:.*}", row % 9, (row as f64 - 2_000.0) / 7.0);
+    let rows = (0..4_000).map(|row| format!("\"{}\",{}\n", level(row), number(row)));
+    let (dataset, _) = read(format!("x,y\n{}", rows.collect::<String>()), "y").unwrap();
+    let name = |row| dataset.features[0].level_name(dataset.columns[0].slot(row) as u32);
+    assert!((0..4_000).all(|row| name(row) == level(row)));
+    let numbers = (0..4_000).map(|row| number(row).parse().unwrap());
+    assert!(dataset.labels == Labels::Values(numbers.collect()));
+}
+
+#[test]
 fn chunks_are_cut_between_rows_on_any_number_of_threads() {
     const ROWS: u32 = 30_000;
     let mut file = String::from("y,remark\n");

@@ -1,5 +1,6 @@
 //! Parquet, read a few thousand rows of every requested column at a time.
 
+mod dictionary;
 mod file;
 mod values;
 
@@ -8,14 +9,16 @@ use std::fs::File;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
-use parquet::column::reader::{ColumnReader, get_column_reader};
+use parquet::column::reader::get_column_reader;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::Length;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescPtr;
 use rayon::prelude::*;
 
+use self::dictionary::Dictionary;
 use self::file::SharedFile;
+use self::values::Reader;
 use super::columns::SAMPLE_ROWS;
 use super::{ColumnChunk, ColumnSource};
 use crate::cells::{Cells, Mode};
@@ -65,7 +68,7 @@ impl Parquet {
         self.metadata.row_group(group).num_rows() as usize
     }
 
-    fn reader(&self, group: usize, column: usize) -> Result<ColumnReader, Error> {
+    fn reader(&self, group: usize, column: usize) -> Result<Reader, Error> {
         let (name, leaf) = &self.columns[column];
         let chunk = self.metadata.row_group(group).column(*leaf);
         if chunk.column_descr().max_rep_level() > 0 {
@@ -79,7 +82,12 @@ impl Parquet {
         }
         let pages =
             SerializedPageReader::new(self.file.clone(), chunk, self.group_rows(group), None);
-        Ok(get_column_reader(self.leaf(column), Box::new(pages.map_err(damaged)?)))
+        let (pages, leaf) = (Box::new(pages.map_err(damaged)?), self.leaf(column));
+        Ok(if Dictionary::serves(chunk) && !values::are_numbers(&leaf) {
+            Reader::Codes(Dictionary::open(pages, &leaf).map_err(damaged)?)
+        } else {
+            Reader::Values(get_column_reader(leaf, pages))
+        })
     }
 }
 
@@ -128,12 +136,12 @@ impl ColumnSource for Parquet {
         let starts =
             |group| (0..self.group_rows(group)).step_by(CHUNK_ROWS).map(move |s| (group, s));
         let starts: Vec<_> = (0..self.metadata.num_row_groups()).flat_map(starts).collect();
-        let mut readers: Vec<Option<ColumnReader>> = requests.iter().map(|_| None).collect();
+        let mut readers: Vec<Option<Reader>> = requests.iter().map(|_| None).collect();
         Box::new(starts.into_iter().map(move |(group, start)| {
             let remaining = self.group_rows(group) - start;
             let rows = remaining.min(CHUNK_ROWS);
             // A column's pages must be decoded in order, so threads share out the columns.
-            let read = |(open, &(column, mode)): (&mut Option<ColumnReader>, &(usize, Mode))| {
+            let read = |(open, &(column, mode)): (&mut Option<Reader>, &(usize, Mode))| {
                 let mut reader = open.take().map_or_else(|| self.reader(group, column), Ok)?;
                 let cells = values::read(&mut reader, &self.leaf(column), rows, mode);
                 *open = (rows < remaining).then_some(reader);

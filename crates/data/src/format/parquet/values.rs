@@ -1,6 +1,6 @@
 //! From Parquet's typed values to cells: numbers as they are, and all else as CSV would spell it.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use chrono::{DateTime, NaiveDateTime, NaiveTime};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
@@ -9,6 +9,7 @@ use parquet::data_type::{DataType, Int96};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::damaged;
+use super::dictionary::Dictionary;
 use crate::cells::{Cells, Mode};
 use crate::{Error, cell, limits};
 
@@ -64,133 +65,164 @@ pub(super) fn are_numbers(leaf: &ColumnDescriptor) -> bool {
     }
 }
 
+/// One column of one row group.
+pub(super) enum Reader {
+    Values(ColumnReader),
+    Codes(Dictionary),
+}
+
 /// Reads the next `rows` of a column that holds no lists.
 pub(super) fn read(
-    reader: &mut ColumnReader,
+    reader: &mut Reader,
     leaf: &ColumnDescriptor,
     rows: usize,
     mode: Mode,
 ) -> Result<Cells, Error> {
-    use ColumnReader::*;
-    let mut sink = Sink { cells: Cells::new(mode, rows), mode, sense: Sense::of(leaf), leaf, rows };
-    let is_unsigned = sink.sense == Sense::Unsigned;
-    match reader {
-        BoolColumnReader(reader) => {
-            sink.drain(reader, |sink, &truth| sink.text(cell::spell_boolean(truth)))
+    let batch = Batch { mode, sense: Sense::of(leaf), present: leaf.max_def_level(), rows };
+    let cells = match reader {
+        Reader::Values(reader) => batch.read_values(reader),
+        Reader::Codes(Dictionary { entries, codes }) => {
+            let mut first_rows = vec![None; entries.len()];
+            batch.drain(codes, |cells, &code| {
+                let push = |cells: &mut Cells| batch.bytes(cells, &entries[code as usize]);
+                cells.push_entry(&mut first_rows[code as usize], push);
+            })
         }
-        Int32ColumnReader(reader) => sink.drain(reader, |sink, &bits| {
-            sink.integer(if is_unsigned { bits.cast_unsigned().into() } else { bits.into() });
-        }),
-        Int64ColumnReader(reader) => sink.drain(reader, |sink, &bits| {
-            sink.integer(if is_unsigned { bits.cast_unsigned().into() } else { bits.into() });
-        }),
-        Int96ColumnReader(reader) => sink.drain(reader, |sink, time: &Int96| {
-            sink.spelled(moment(i128::from(time.to_micros()) * 1_000));
-        }),
-        FloatColumnReader(reader) => sink.drain(reader, |sink, &x| sink.number(x.into(), x)),
-        DoubleColumnReader(reader) => sink.drain(reader, |sink, &x| sink.number(x, x)),
-        ByteArrayColumnReader(reader) => sink.drain(reader, |sink, text| sink.bytes(text.data())),
-        FixedLenByteArrayColumnReader(reader) => sink.drain(reader, |s, text| s.bytes(text.data())),
     }?;
-    if sink.cells.texts.iter().any(|text| text.len() > limits::CELL_BYTES) {
+    if cells.texts.iter().any(|text| text.len() > limits::CELL_BYTES) {
         return Err(Error::CellTooLong(format!("the column {:?}", leaf.name())));
     }
-    Ok(sink.cells)
+    Ok(cells)
 }
 
-struct Sink<'a> {
-    cells: Cells,
+/// How some rows of a column are read.
+struct Batch {
     mode: Mode,
     sense: Sense,
-    leaf: &'a ColumnDescriptor,
+    /// The definition level of a value that is not null.
+    present: i16,
     rows: usize,
 }
 
-impl Sink<'_> {
+impl Batch {
+    fn read_values(&self, reader: &mut ColumnReader) -> Result<Cells, Error> {
+        use ColumnReader::*;
+        match (reader, self.sense) {
+            (BoolColumnReader(reader), _) => self
+                .drain(reader, |cells, &truth| cells.push(cell::spell_boolean(truth), self.mode)),
+            (Int32ColumnReader(reader), Sense::Plain) => self.numbers(reader, f64::from),
+            (Int64ColumnReader(reader), Sense::Plain) => self.numbers(reader, |x| x as f64),
+            (FloatColumnReader(reader), _) => self.numbers(reader, f64::from),
+            (DoubleColumnReader(reader), _) => self.numbers(reader, |x| x),
+            (Int32ColumnReader(reader), Sense::Unsigned) => {
+                self.drain(reader, |cells, bits| self.integer(cells, bits.cast_unsigned().into()))
+            }
+            (Int64ColumnReader(reader), Sense::Unsigned) => {
+                self.drain(reader, |cells, bits| self.integer(cells, bits.cast_unsigned().into()))
+            }
+            (Int32ColumnReader(reader), _) => self.drain(reader, |c, &x| self.integer(c, x.into())),
+            (Int64ColumnReader(reader), _) => self.drain(reader, |c, &x| self.integer(c, x.into())),
+            (Int96ColumnReader(reader), _) => self.drain(reader, |cells, time: &Int96| {
+                self.timestamp(cells, i128::from(time.to_micros()) * 1_000);
+            }),
+            (ByteArrayColumnReader(reader), _) => {
+                self.drain(reader, |cells, value| self.bytes(cells, value.data()))
+            }
+            (FixedLenByteArrayColumnReader(reader), _) => {
+                self.drain(reader, |cells, value| self.bytes(cells, value.data()))
+            }
+        }
+    }
+
     /// Gives each value to `push`, and adds an empty cell for each null.
     fn drain<T: DataType>(
-        &mut self,
+        &self,
         reader: &mut ColumnReaderImpl<T>,
-        push: impl Fn(&mut Self, &T::T),
-    ) -> Result<(), Error> {
+        mut push: impl FnMut(&mut Cells, &T::T),
+    ) -> Result<Cells, Error> {
         let (mut levels, mut values) = (Vec::new(), Vec::with_capacity(self.rows));
         let read = reader.read_records(self.rows, Some(&mut levels), None, &mut values);
         if read.map_err(damaged)?.0 != self.rows {
             return Err(damaged("a column has fewer rows than the file states"));
         }
+        let mut cells = Cells::new(self.mode, self.rows);
         if values.len() == self.rows {
-            values.iter().for_each(|value| push(self, value));
-            return Ok(());
+            values.iter().for_each(|value| push(&mut cells, value));
+            return Ok(cells);
         }
-        let (present, mut values) = (self.leaf.max_def_level(), values.iter());
+        let mut values = values.iter();
         for level in levels {
-            match (level == present).then(|| values.next()).flatten() {
-                Some(value) => push(self, value),
-                None => self.text(""),
+            match (level == self.present).then(|| values.next()).flatten() {
+                Some(value) => push(&mut cells, value),
+                None => cells.push("", self.mode),
             }
         }
-        Ok(())
+        Ok(cells)
     }
 
-    fn text(&mut self, text: &str) {
-        self.cells.push(text, self.mode);
+    fn numbers<T: DataType<T: Copy>>(
+        &self,
+        reader: &mut ColumnReaderImpl<T>,
+        widen: impl Fn(T::T) -> f64,
+    ) -> Result<Cells, Error> {
+        self.drain(reader, |cells, &value| self.number(cells, widen(value), value))
     }
 
     /// A value that has no spelling, such as a date at infinity, is missing.
-    fn spelled(&mut self, value: Option<impl Display>) {
-        self.text(&value.map(|value| value.to_string()).unwrap_or_default());
+    #[inline(never)]
+    fn spelled(&self, cells: &mut Cells, value: Option<impl Display>) {
+        cells.push(&value.map(|value| value.to_string()).unwrap_or_default(), self.mode);
     }
 
     #[inline]
-    fn number(&mut self, value: f64, spelling: impl Display) {
-        if !self.cells.push_number(value) {
-            self.spelled((!value.is_nan()).then_some(spelling));
+    fn number(&self, cells: &mut Cells, value: f64, spelling: impl Display) {
+        if !cells.push_number(value) {
+            self.spelled(cells, (!value.is_nan()).then_some(spelling));
         }
     }
 
-    #[inline]
-    fn integer(&mut self, value: i128) {
+    fn integer(&self, cells: &mut Cells, value: i128) {
         match self.sense {
             Sense::Decimal(scale) => {
-                let nearest = format!("{value}e-{scale}").parse().unwrap_or(f64::NAN);
-                self.number(nearest, fmt::from_fn(|f| f.write_str(&decimal_text(value, scale))));
+                let text = decimal_text(value, scale);
+                self.number(cells, text.parse().expect("plain digits"), text);
             }
-            Sense::Date => {
-                self.spelled(moment(value * 86_400 * NANOS_PER_SECOND).map(|m| m.date()))
-            }
-            Sense::Time(unit) => self.spelled(moment(value * unit).map(|moment| moment.time())),
-            Sense::Timestamp(unit) => match moment(value * unit) {
-                Some(day) if day.time() == NaiveTime::MIN => self.spelled(Some(day.date())),
-                moment => self.spelled(moment),
-            },
-            // Converting 128 bits is a slow call.
-            _ => {
-                self.number(i64::try_from(value).map_or_else(|_| value as f64, |v| v as f64), value)
-            }
+            Sense::Date => self.timestamp(cells, value * 86_400 * NANOS_PER_SECOND),
+            Sense::Time(unit) => self.spelled(cells, moment(value * unit).map(|at| at.time())),
+            Sense::Timestamp(unit) => self.timestamp(cells, value * unit),
+            _ => self.number(cells, value as f64, value),
         }
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    fn timestamp(&self, cells: &mut Cells, nanos: i128) {
+        match moment(nanos) {
+            Some(day) if day.time() == NaiveTime::MIN => self.spelled(cells, Some(day.date())),
+            moment => self.spelled(cells, moment),
+        }
+    }
+
+    fn bytes(&self, cells: &mut Cells, bytes: &[u8]) {
         match (self.sense, bytes) {
             (Sense::Decimal(_), [first, ..]) => {
                 let sign = -i128::from(first >> 7);
                 let shifted = |high: i128, &low| Some(high.checked_mul(256)? + i128::from(low));
                 match bytes.iter().try_fold(sign, shifted) {
-                    Some(value) => self.integer(value),
-                    None => self.text("a decimal of more than 38 digits"),
+                    Some(value) => self.integer(cells, value),
+                    None => cells.push("a decimal of more than 38 digits", self.mode),
                 }
             }
             (Sense::HalfFloat, &[low, high]) => {
                 let value = half::f16::from_le_bytes([low, high]).to_f64();
-                self.number(value, cell::spell(value));
+                self.number(cells, value, value);
             }
             (Sense::Uuid, _) if bytes.len() == 16 => {
                 let hex: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-                self.text(&[0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &hex[part]).join("-"));
+                let parts = [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &hex[part]);
+                cells.push(&parts.join("-"), self.mode);
             }
             _ => match str::from_utf8(bytes) {
-                Ok(text) => self.text(text),
-                Err(_) => self.spelled(Some(bytes.escape_ascii())),
+                Ok(text) => cells.push(text, self.mode),
+                Err(_) => self.spelled(cells, Some(bytes.escape_ascii())),
             },
         }
     }
