@@ -22,6 +22,10 @@ pub enum Error {
     NoSuchSheet { name: String, sheets: String },
     #[error("the column {} holds lists, which no tree can read; use --ignore {}", Quoted(.0), argument(.0))]
     Lists(String),
+    #[error(
+        "{0} has a formula with no saved result; open the workbook in a spreadsheet and save it"
+    )]
+    PendingFormula(Place),
     #[error("the table has no rows")]
     NoRows,
     #[error(

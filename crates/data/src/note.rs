@@ -15,6 +15,7 @@ pub enum Note {
     Renamed { name: String, to: String },
     DecimalCommas { columns: Vec<String> },
     Percentages { columns: Vec<String> },
+    CodesAsNumbers { columns: Vec<String> },
     LeftOut { reason: String, columns: Vec<String> },
     NumbersAsLevels { column: String, text: String },
     TextAsMissing { column: String, count: usize, text: String },
@@ -51,6 +52,11 @@ impl Display for Note {
             Self::Percentages { columns } => {
                 write!(f, "read percentages as fractions (25% is 0.25) in {}", List(columns))
             }
+            Self::CodesAsNumbers { columns } => write!(
+                f,
+                "read cells such as 007 as numbers in {}; --categorical keeps them as codes",
+                List(columns)
+            ),
             Self::LeftOut { reason, columns } => write!(
                 f,
                 "left out {} ({reason}); --categorical or --numeric keeps a column",

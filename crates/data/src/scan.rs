@@ -36,17 +36,20 @@ impl Head {
         Mode::Numbers { notation: self.profiles[column].notation, drop_units }
     }
 
+    /// The names of those of `columns` that pass `test`, if any do.
+    pub fn named(&self, columns: &[usize], test: fn(&Profile) -> bool) -> Option<Vec<String>> {
+        let chosen = columns.iter().filter(|&&column| test(&self.profiles[column]));
+        let names: Vec<String> = chosen.map(|&column| self.names.get(column).into()).collect();
+        Some(names).filter(|names| !names.is_empty())
+    }
+
     /// Notes on the notations of these number columns.
     pub fn notation_notes(&self, columns: &[usize]) -> impl Iterator<Item = Note> {
-        let named = |test: fn(&Profile) -> bool| {
-            let chosen = columns.iter().filter(|&&column| test(&self.profiles[column]));
-            let names: Vec<String> = chosen.map(|&column| self.names.get(column).into()).collect();
-            Some(names).filter(|names| !names.is_empty())
-        };
-        let commas = named(|p| p.has_commas && p.notation.0 == Some(DecimalMark::Comma));
+        let commas =
+            self.named(columns, |p| p.has_commas && p.notation.0 == Some(DecimalMark::Comma));
+        let percentages = self.named(columns, |profile| profile.has_percentages);
         let commas = commas.map(|columns| Note::DecimalCommas { columns });
-        let percentages = named(|p| p.has_percentages).map(|columns| Note::Percentages { columns });
-        commas.into_iter().chain(percentages)
+        commas.into_iter().chain(percentages.map(|columns| Note::Percentages { columns }))
     }
 }
 

@@ -117,10 +117,13 @@ impl Search<'_> {
 
     /// Whether row `index` holds units or second names: text above every column of numbers.
     fn holds_units(&self, index: usize) -> bool {
-        index + 3 < self.grid.rows.len() && {
-            let Comparison { numbers, over_numbers, recurring, unique } = self.compare(index);
-            numbers.is_empty() && recurring.is_empty() && over_numbers > usize::from(unique > 0)
-        }
+        let is_amount = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        index + 3 < self.grid.rows.len()
+            && !self.grid.filled(self.grid.rows[index]).any(is_amount)
+            && {
+                let Comparison { numbers, over_numbers, recurring, unique } = self.compare(index);
+                numbers.is_empty() && recurring.is_empty() && over_numbers > usize::from(unique > 0)
+            }
     }
 }
 

@@ -2,15 +2,10 @@
 
 use super::grid::{Grid, Row};
 use super::header::{Found, Search, is_comment};
+use super::{Skipped, totals};
 use crate::cell::{Missing, any_number, is_blank};
-use crate::place::Tally;
-use crate::{Error, Note, ReadOptions};
+use crate::{Error, ReadOptions};
 
-#[rustfmt::skip]
-const TOTAL_WORDS: [&str; 15] = [
-    "total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "totaal",
-    "totale", "somme", "итого", "всего", "合計", "合计",
-];
 /// More empty rows on end than this are no data, wherever they stand.
 const MOST_EMPTY_ROWS: usize = 100;
 /// More lone texts on end than this are broken rows, and no titles or footnotes.
@@ -23,21 +18,8 @@ pub(crate) struct Layout {
     /// The positions of the columns that have a name or a value.
     pub columns: Vec<usize>,
     pad: bool,
-    /// Whether a last row that starts with a word such as `Total` is no more than a row.
-    total_is_level: bool,
     /// Whether a row of bare separators is a row of missing values, rather than a gap.
     pub keep_empty_rows: bool,
-}
-
-/// Rows that were not data, or might not have been.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Skipped {
-    titles: Tally,
-    units: Tally,
-    headers: Tally,
-    totals: Tally,
-    empty: Tally,
-    empty_kept: Tally,
 }
 
 enum RowKind {
@@ -84,22 +66,11 @@ impl Layout {
         if let (None, Some(&last)) = (header, columns.last()) {
             columns = (0..=last).collect();
         }
-        let mut before_ending = below
-            .iter()
-            .rev()
-            .skip_while(|&&row| starts_with_total(sample, row) || is_lone_text(sample, row));
-        let total_is_level = before_ending.any(|&row| starts_with_total(sample, row));
 
         let last_above = above.last().map(|row| row.place);
         let start = all_rows.iter().position(|row| Some(row.place) == last_above);
         sample.rows = all_rows[start.map_or(0, |last| last + 1)..].to_vec();
-        Ok(Self {
-            header: names,
-            columns,
-            pad: options.pad,
-            total_is_level,
-            keep_empty_rows: false,
-        })
+        Ok(Self { header: names, columns, pad: options.pad, keep_empty_rows: false })
     }
 
     /// Each column's name as it is written, which may be empty.
@@ -174,7 +145,7 @@ impl Layout {
             footnotes.for_each(|row| skipped.titles.count(row.place));
         }
         self.drop_padding(grid, rows, 1, skipped);
-        while self.ends_with_totals(grid, rows) {
+        while totals::end(grid, rows, &self.columns) {
             skipped.totals.count(rows.pop().expect("a totals row").place);
             self.drop_padding(grid, rows, 0, skipped);
         }
@@ -228,29 +199,6 @@ impl Layout {
     fn is_padded_caption(&self, grid: &Grid, row: Row) -> bool {
         self.columns.len() > 1 && is_lone_text(grid, row)
     }
-
-    /// Whether the last row has a word such as `Total` and then only numbers, and is unlike the
-    /// rows above: the word stands among numbers, or a number is outside its column's range, or a
-    /// cell is blank where no other is.
-    fn ends_with_totals(&self, grid: &Grid, rows: &[Row]) -> bool {
-        let [above @ .., last] = rows else { return false };
-        let is_data = |row: &&Row| !grid.is_empty(**row) && !starts_with_total(grid, **row);
-        let stands_out = |&column: &usize| {
-            let cells = || above.iter().filter(is_data).map(|&row| grid.cell(row, column));
-            let (text, values) = (grid.cell(*last, column), || cells().filter_map(any_number));
-            match any_number(text) {
-                Some(total) => values().all(|v| v < total) || values().all(|v| v > total),
-                None if is_blank(text) => !cells().any(is_blank),
-                None => values().count() == cells().count(),
-            }
-        };
-        !self.total_is_level
-            && above.len() >= 2
-            && self.columns.len() > 1
-            && starts_with_total(grid, *last)
-            && grid.filled(*last).skip(1).all(|text| any_number(text).is_some())
-            && self.columns.iter().any(stands_out)
-    }
 }
 
 /// The header's cells. R's `write.table` leaves out the one above the row names.
@@ -272,33 +220,4 @@ fn names(grid: &Grid, header: Row, below: &[Row]) -> Vec<String> {
 fn is_lone_text(grid: &Grid, row: Row) -> bool {
     let mut filled = grid.filled(row);
     filled.next().is_some_and(|text| any_number(text).is_none()) && filled.next().is_none()
-}
-
-fn starts_with_total(grid: &Grid, row: Row) -> bool {
-    let first = grid.filled(row).next().unwrap_or_default().trim_end_matches(':');
-    !first.starts_with(|c: char| c.is_ascii_digit())
-        && TOTAL_WORDS.contains(&&*first.to_lowercase())
-}
-
-impl Skipped {
-    pub fn append(&mut self, later: Self) {
-        self.titles.append(later.titles);
-        self.units.append(later.units);
-        self.headers.append(later.headers);
-        self.totals.append(later.totals);
-        self.empty.append(later.empty);
-        self.empty_kept.append(later.empty_kept);
-    }
-
-    pub fn notes(self) -> impl Iterator<Item = Note> {
-        let notes = [
-            self.titles.skipped("of titles or comments"),
-            self.units.skipped("of units below the column names"),
-            self.headers.skipped("repeating the column names"),
-            self.totals.skipped("of totals"),
-            self.empty.skipped("with nothing but separators"),
-            self.empty_kept.0.map(|(count, first)| Note::EmptyRowsKept { count, first }),
-        ];
-        notes.into_iter().flatten()
-    }
 }

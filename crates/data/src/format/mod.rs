@@ -10,6 +10,8 @@ mod layout;
 mod marks;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod skipped;
+mod totals;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
@@ -20,7 +22,8 @@ use std::path::Path;
 pub use columns::Values;
 pub(crate) use columns::{ColumnChunk, ColumnSource, InMemory};
 pub(crate) use grid::Grid;
-pub(crate) use layout::{Layout, Skipped};
+pub(crate) use layout::Layout;
+pub(crate) use skipped::Skipped;
 
 use crate::{DecimalMark, Error, Note, ReadOptions};
 

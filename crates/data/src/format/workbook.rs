@@ -121,6 +121,8 @@ struct Filled {
     row: u64,
     column: usize,
     text: String,
+    /// Whether it is a formula that a program wrote, and that no spreadsheet has yet worked out.
+    is_pending: bool,
 }
 
 impl Sheet {
@@ -157,6 +159,8 @@ impl Sheet {
             self.width = self.width.max(cell.column + 1);
             if cell.row < self.next_row {
                 return Err(damaged(format_args!("{place} is followed by an earlier one")));
+            } else if cell.is_pending {
+                return Err(Error::PendingFormula(place));
             } else if self.width > limits::COLUMNS {
                 return Err(Error::TooManyColumns);
             } else if bytes > limits::ROW_BYTES {
@@ -171,14 +175,12 @@ impl Sheet {
 }
 
 fn next_filled(cells: &mut CellReader, mark: DecimalMark) -> Result<Option<Filled>, Error> {
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let ((row, column), text) = (cell.get_position(), text_of(cell.get_value(), mark));
-        if !text.is_empty() {
-            return Ok(Some(Filled {
-                row: row.into(),
-                column: column as usize,
-                text: text.into(),
-            }));
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (row, column) = (u64::from(cell.pos.0), cell.pos.1 as usize);
+        let is_pending = cell.formula.is_some() && cell.value == DataRef::Empty;
+        let text = text_of(&cell.value, mark);
+        if is_pending || !text.is_empty() {
+            return Ok(Some(Filled { row, column, text: text.into(), is_pending }));
         }
     }
     Ok(None)

@@ -66,6 +66,8 @@ pub(crate) fn read(table: Table, roles: &Roles) -> Result<(Dataset, Vec<Note>), 
     number_columns.extend((!target.is_classification()).then_some(plan.target));
     notes.extend(head.notation_notes(&number_columns));
     if roles.like.is_none() {
+        let coded = head.named(&number_columns, |profile| profile.has_codes);
+        notes.extend(coded.map(|columns| Note::CodesAsNumbers { columns }));
         notes.extend(left_out::notes(typed.iter().map(|typed| &typed.feature)));
     }
     let mut dataset =

@@ -104,6 +104,14 @@ fn totals_and_footnotes_are_skipped_with_a_note() {
 }
 
 #[test]
+fn a_level_that_is_named_like_totals_is_data() {
+    for ending in ["average,9\n", "Total,8\nTotal,9\n"] {
+        let (dataset, notes) = read(format!("y,x\ngood,2\npoor,3\n{ending}"), "y").unwrap();
+        assert_eq!((dataset.target.classes.len(), &*notes), (3, ""));
+    }
+}
+
+#[test]
 fn a_row_of_sums_needs_no_label() {
     let (dataset, notes) = read("k,x,y\na,2,1.5\nb,3,2.5\na,4,2\nb,2,1\n,11,7\n", "y").unwrap();
     assert_eq!(dataset.labels, Labels::Values(vec![1.5, 2.5, 2.0, 1.0]));

@@ -45,6 +45,7 @@ fn a_level_is_found_however_it_was_resaved_and_unseen_ones_are_counted() {
 fn text_in_a_number_column_is_refused() {
     let result = stream("shoe_size,colour\n41,red\n42 EU,red\n", &model(), &[]);
     assert_fails(result, &["line 3", "42 EU", "--numeric shoe_size"]);
+    assert_fails(stream("a\n12 kg\n1\n2\n3\n4\n", &numbered(&["a"], &[0]), &[]), &["line 2"]);
 }
 
 #[test]

@@ -97,6 +97,7 @@ fn codes_keep_their_leading_zeros() {
     let roles = Roles { categorical: strings(["X"]), ..Roles::new("y") };
     let (dataset, _) = with_roles(&table("x", ["007", "010", "8"]), roles).unwrap();
     assert_eq!(levels(&dataset), ["007", "8", "010"]);
+    assert_says(&column(["007", "010"]).unwrap().1, &["as numbers in \"x\"", "--categorical"]);
     assert_eq!(read("x,y\n1,01\n5,02\n", "y").unwrap().0.target.classes, ["01", "02"]);
 }
 

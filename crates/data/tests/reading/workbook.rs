@@ -54,9 +54,22 @@ fn a_sheet_is_chosen_by_name_or_number() {
 fn a_workbook_that_expands_absurdly_is_refused() {
     let read = |rows: &str| read_with(with_rows(rows), &sheet("1"), &Roles::new("1"));
     assert_fails(read(&" ".repeat(17 << 20)), &["expands"]);
-    let corners = r#"<row r="1"><c r="XFD1" t="str"><v>y</v></c></row>
+    let corners = r#"<row r="1"><c t="str"><v>x</v></c><c r="XFD1" t="str"><v>y</v></c></row>
         <row r="1048576"><c r="A1048576"><v>1</v></c></row>"#;
     assert_fails(read(corners), &["expands"]);
+}
+
+#[test]
+fn a_formula_gives_its_saved_result_and_must_have_one() {
+    let read = |formula: &str| {
+        let text = |text| format!(r#"<c t="str"><v>{text}</v></c>"#);
+        let rows =
+            format!("<row>{}{}</row><row>{formula}{}</row>", text("x"), text("y"), text("a"));
+        read_with(with_rows(&rows), &sheet("1"), &Roles::new("y"))
+    };
+    assert_eq!(read("<c><f>1+1</f><v>2</v></c>").unwrap().0.columns, [Column::Numbers(vec![2.0])]);
+    assert_eq!(read(r#"<c t="str"><f>""</f><v></v></c>"#).unwrap().0.columns, [Column::LeftOut]);
+    assert_fails(read("<c><f>1+1</f><v></v></c>"), &["row 2", "no saved result"]);
 }
 
 #[test]
