@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use treecast::embedded::{self, with_notes};
 use treecast_engine::Predictor;
 use treecast_import::scikit_learn;
+use treecast_model::Feature;
 use treecast_report::{Evidence, Picture, View};
 
 use crate::fault::{raise, report, warn};
@@ -88,9 +89,12 @@ impl Model {
         let model = self.model();
         let takes_codes =
             model.origin.library.as_ref().is_some_and(|of| of != scikit_learn::LIBRARY);
-        let is_no_code =
-            |(name, code): (&str, u32)| name.parse().is_ok_and(|x: f64| x != code.into());
-        takes_codes || !model.features.iter().flat_map(|f| f.spellings()).any(is_no_code)
+        let holds_values = |feature: &Feature| {
+            let numbers: Result<Vec<f64>, _> = feature.level_names().map(str::parse).collect();
+            let codes = (0..feature.level_count()).map(f64::from);
+            numbers.is_ok_and(|numbers| !codes.eq(numbers))
+        };
+        takes_codes || !model.features.iter().any(holds_values)
     }
 
     fn target(&self) -> (&str, &[String]) {

@@ -14,7 +14,7 @@ pub enum Cell {
     /// NaN, `None`, or a blank text.
     #[default]
     Missing,
-    /// Never NaN.
+    /// Never NaN. As in Python, false and true are 0 and 1.
     Number(f64),
     /// A text, without spaces around it.
     Text(String),
@@ -78,6 +78,7 @@ impl Cell {
 pub(super) struct Encoding {
     /// In the encoder's order.
     pub categories: Vec<Cell>,
+    pub booleans: bool,
     pub codes: HashMap<Cell, Cell>,
     pub unknown: Cell,
 }
@@ -135,11 +136,28 @@ impl Column {
     /// What it holds for a raw number, supposing that no imputer takes that number for missing.
     /// This never falls as the number rises.
     pub fn apply_to_present(&self, number: f64) -> f64 {
-        self.operations.iter().fold(number, |number, operation| match operation {
-            Operation::Replace(..) if !number.is_nan() => number,
-            Operation::Indicate(_) if !number.is_nan() => 0.0,
-            _ => operation.apply(Cell::number(number)).slot(),
-        })
+        let (mut cell, mut is_settled) = (Cell::number(number), false);
+        for operation in &self.operations {
+            is_settled |= cell == Cell::Missing;
+            cell = match operation {
+                Operation::Replace(..) if !is_settled => cell,
+                Operation::Indicate(_) if !is_settled => {
+                    is_settled = true;
+                    Cell::Number(0.0)
+                }
+                _ => operation.apply(cell),
+            };
+        }
+        cell.slot()
+    }
+
+    /// Whether the first encoder met booleans.
+    pub fn encodes_booleans(&self) -> bool {
+        let mut encoders = self.operations.iter().filter_map(|operation| match operation {
+            Operation::Encode(encoding) => Some(encoding.booleans),
+            _ => None,
+        });
+        encoders.next() == Some(true)
     }
 
     pub fn shares_an_encoder(&self, other: &Self) -> bool {

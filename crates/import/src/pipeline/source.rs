@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use treecast_model::{Bounds, Feature, Value, last_double_where};
+use treecast_model::{Bounds, Feature, FeatureKind, Value, last_double_where};
 
 use super::column::{Cell, Column, Operation};
 use crate::Error;
@@ -47,6 +47,12 @@ impl Source {
             return refuse("both encodes and compares", "give each column one treatment");
         }
         if let Some(levels) = levels(uses).filter(|_| !reads_number) {
+            let truths = vec![Cell::Number(0.0), Cell::Number(1.0)];
+            let is_boolean =
+                |used: &Use<'_>| used.column.levels().is_some() && used.column.encodes_booleans();
+            if uses.iter().any(is_boolean) && levels.iter().all(|level| truths.contains(level)) {
+                return Ok(Self { levels: Some(truths), ..source(boolean(name)) });
+            }
             let feature = Feature::category(name, levels.iter().filter_map(Cell::name));
             return Ok(Self { levels: Some(levels), ..source(feature) });
         }
@@ -67,6 +73,10 @@ impl Source {
                         return refuse("imputes or encodes after it changes", "do that first");
                     }
                     _ => {}
+                }
+                // From here on, all numbers are alike.
+                if let Operation::Indicate(_) = operation {
+                    break;
                 }
                 is_raw = false;
             }
@@ -98,6 +108,13 @@ impl Source {
         };
         Ok(Self { missing, ..source(feature) })
     }
+}
+
+/// A boolean, which pandas spells with a capital.
+fn boolean(name: &str) -> Feature {
+    let [false_spellings, true_spellings] =
+        [["false", "False"], ["true", "True"]].map(|texts| texts.map(Into::into).into());
+    Feature::new(name, FeatureKind::Boolean { false_spellings, true_spellings })
 }
 
 /// Every cell that an encoder of the column knows, unless it has no encoder.

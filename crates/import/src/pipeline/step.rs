@@ -41,6 +41,8 @@ pub enum Step {
 pub struct Categories {
     /// Every category, in order.
     pub all: Vec<Cell>,
+    /// Whether Python holds them as booleans.
+    pub booleans: bool,
     /// Whether the last is NaN. To an encoder, `None` is a category like any other.
     pub ends_with_nan: bool,
     /// The positions of those that share the last code.
@@ -209,7 +211,8 @@ impl Categories {
                 "strip the texts and make every gap NaN before fitting",
             ));
         }
-        let encoding = Encoding { categories: self.all.clone(), codes, unknown };
+        let encoding =
+            Encoding { categories: self.all.clone(), booleans: self.booleans, codes, unknown };
         Ok(column.then(Operation::Encode(Rc::new(encoding))))
     }
 }

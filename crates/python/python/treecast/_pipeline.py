@@ -55,11 +55,11 @@ def _chain(steps: Iterable[Step | None]) -> Step:
 def _cell(value: object) -> float | str | None:
     if _frames.is_missing(value):
         return None
-    if isinstance(value, str | bool | np.bool_):
+    if isinstance(value, str):
         return str(value)
     if isinstance(value, Integral) and abs(int(value)) >= _frames.EXACT_INTEGERS:
         return str(value)
-    if isinstance(value, Real) and math.isfinite(value):
+    if isinstance(value, Real | np.bool_) and math.isfinite(value):
         return float(value)
     raise Error(f"cannot convert a pipeline that holds {value!r}; use finite numbers or texts")
 
@@ -143,6 +143,7 @@ def _encoder(encoder: Any) -> dict[str, object]:
     columns = [
         {
             "all": [_cell(category) for category in categories],
+            "booleans": any(isinstance(category, bool | np.bool_) for category in categories),
             "ends_with_nan": categories[-1] is not None and _frames.is_missing(categories[-1]),
             "infrequent": [] if infrequent[slot] is None else infrequent[slot].tolist(),
             "dropped": None if dropped is None or dropped[slot] is None else int(dropped[slot]),
