@@ -1,31 +1,60 @@
 #define {{ big_k }}AVX2 __attribute__((target("avx2")))
+{%- let v = format!("{}avx2_", self.k) %}
+{%- let inline = format!("{0}AVX2 {0}INLINE", self.big_k) %}
 
-{{ big_k }}AVX2 {{ big_k }}INLINE __m256i {{ k }}avx2_splat(uint8_t byte) {
-    return _mm256_set1_epi8((char)byte);
+typedef uint8_t {{ v }}bytes __attribute__((vector_size(32)));
+typedef int8_t {{ v }}mask __attribute__((vector_size(32)));
+{% include "c/kernels/bytes.h" %}
+
+{{ inline }} {{ v }}mask {{ v }}greater({{ v }}bytes a, {{ v }}bytes b) {
+    return ({{ v }}mask)(({{ v }}mask)a > ({{ v }}mask)b);
 }
 
-{{ big_k }}AVX2 {{ big_k }}INLINE __m256i {{ k }}avx2_load(const void *from) {
-    return _mm256_loadu_si256((const __m256i *)from);
+{{ inline }} {{ v }}mask {{ v }}and_equal({{ v }}mask mask, {{ v }}bytes a, {{ v }}bytes b) {
+    return mask & ({{ v }}mask)(a == b);
 }
 
-{{ big_k }}AVX2 {{ big_k }}INLINE void {{ k }}avx2_store(__m256i bytes, void *to) {
-    _mm256_storeu_si256((__m256i *)to, bytes);
+{{ inline }} {{ v }}bytes {{ v }}select({{ v }}mask mask, {{ v }}bytes yes, {{ v }}bytes no) {
+    __asm__("vpblendvb {{ "{%3, %2, %1, %0|%0, %1, %2, %3}" }}" : "=x"(no) : "x"(no), "x"(yes), "x"(mask));
+    return no;
+}
+{%- if !sweep.sets.is_empty() || across.is_some() %}
+
+{{ inline }} {{ v }}bytes {{ v }}repeat(const void *sixteen) {
+    {{ v }}bytes bytes;
+    __asm__({{ big_k }}UNARY("vbroadcasti128") : "=x"(bytes) : "m"(*(const {{ k }}pair *)sixteen));
+    return bytes;
 }
 
-{{ big_k }}AVX2 {{ big_k }}INLINE __m256i {{ k }}avx2_greater(__m256i a, __m256i b) {
-    return _mm256_cmpgt_epi8(a, b);
-}
-{%- if !sweep.sets.is_empty() %}
-
-{{ big_k }}AVX2 {{ big_k }}INLINE __m256i {{ k }}avx2_member(const void *set, __m256i index,
-        __m256i bit) {
-    __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)set));
-    __m256i found = _mm256_and_si256(_mm256_shuffle_epi8(bytes, index), bit);
-    return _mm256_xor_si256(_mm256_cmpeq_epi8(found, _mm256_setzero_si256()), _mm256_set1_epi8(-1));
+{{ inline }} {{ v }}bytes {{ v }}shuffle({{ v }}bytes table, {{ v }}bytes index) {
+    __asm__({{ big_k }}BINARY("vpshufb") : "=x"(index) : "x"(table), "x"(index));
+    return index;
 }
 {%- endif %}
+{%- if !sweep.sets.is_empty() %}
 
-{{ big_k }}AVX2 {{ big_k }}INLINE __m256i {{ k }}avx2_advance(__m256i mask, __m256i at,
-        __m256i from, __m256i to) {
-    return _mm256_blendv_epi8(at, to, _mm256_and_si256(mask, _mm256_cmpeq_epi8(at, from)));
+{{ inline }} {{ v }}mask {{ v }}member({{ v }}bytes set, {{ v }}bytes index, {{ v }}bytes bit) {
+    return ({{ v }}mask)(({{ v }}shuffle(set, index) & bit) != {{ v }}splat(0));
 }
+{%- endif %}
+{%- if let Some(across) = across %}
+
+{{ inline }} {{ v }}bytes {{ v }}least({{ v }}bytes a, {{ v }}bytes b) {
+    __asm__({{ big_k }}BINARY("vpminsb") : "=x"(a) : "x"(a), "x"(b));
+    return a;
+}
+
+/* A shuffle reads 16 entries, and gives 0 for a negative index. So an index collects each page's
+   change from the page before, up to its own. */
+{{ inline }} {{ v }}bytes {{ v }}pick(const uint8_t *table, {{ v }}bytes index) {
+    {{ v }}bytes found = {0}, before = {0};
+    {{ big_k }}UNROLL
+    for (size_t first = 0; first < {{ across.lines.max(1) }}; first += 16) {
+        {{ v }}bytes page = {{ v }}repeat(table + first);
+        found ^= {{ v }}shuffle(page ^ before, index);
+        index -= {{ v }}splat(16);
+        before = page;
+    }
+    return found;
+}
+{%- endif %}

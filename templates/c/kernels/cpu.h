@@ -5,21 +5,21 @@ static int {{ k }}has(uint32_t leaf, int which, uint32_t bits) {
     return (r[which] & bits) == bits;
 }
 
-/* 1 for no usable vectors, 2 for AVX2, 3 for AVX-512 F and BW. */
+/* 1 for no usable vectors, 2 for AVX2, 3 for AVX-512 F, BW and VBMI. */
 static int {{ k }}ask(void) {
     uint32_t saved, high;
     /* Leaf 7 exists wherever the system has enabled `xgetbv`, which needs leaf 13. */
     if (!{{ k }}has(1, 2, 1u << 27 | 1u << 28)) return 1;
     __asm__ __volatile__("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
     if ((saved & 0x06) != 0x06 || !{{ k }}has(7, 1, 1u << 5)) return 1;
-    return (saved & 0xe0) == 0xe0 && {{ k }}has(7, 1, 1u << 16 | 1u << 30) ? 3 : 2;
+    if ((saved & 0xe0) != 0xe0 || !{{ k }}has(7, 1, 1u << 16 | 1u << 30)) return 2;
+    return {{ k }}has(7, 2, 1u << 1) ? 3 : 2;
 }
 
-static const {{ k }}code *{{ k }}choose(void) {
-    static const {{ k }}code avx2 = { {{- k }}search, {{ k }}avx2_sweep, {{ k }}add_values};
+static const {{ k }}loops *{{ k }}choose(void) {
+    static const {{ k }}loops avx2 = {{ self.loops("avx2", "") }};
 {%- if avx512 %}
-    static const {{ k }}code avx512 = {
-        {{ k }}avx512_search, {{ k }}avx512_sweep, {{ k }}avx512_add_values};
+    static const {{ k }}loops avx512 = {{ self.loops("avx512", "avx512_") }};
 {%- endif %}
     /* `cpuid` takes microseconds in a virtual machine, so its answer is kept. */
     static int known;

@@ -1,27 +1,42 @@
-{{ big_k }}INLINE uint8x16_t {{ k }}neon_splat(uint8_t byte) {
-    return vdupq_n_u8(byte);
-}
+{%- let v = format!("{}neon_", self.k) %}
+{%- let inline = format!("{}INLINE", self.big_k) -%}
+#include <arm_neon.h>
 
-{{ big_k }}INLINE uint8x16_t {{ k }}neon_load(const uint8_t *from) {
-    return vld1q_u8(from);
-}
+typedef uint8x16_t {{ v }}bytes, {{ v }}mask;
+{% include "c/kernels/bytes.h" %}
 
-{{ big_k }}INLINE void {{ k }}neon_store(uint8x16_t bytes, uint8_t *to) {
-    vst1q_u8(to, bytes);
-}
-
-{{ big_k }}INLINE uint8x16_t {{ k }}neon_greater(uint8x16_t a, uint8x16_t b) {
+{{ inline }} uint8x16_t {{ v }}greater(uint8x16_t a, uint8x16_t b) {
     return vcgtq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b));
+}
+
+{{ inline }} uint8x16_t {{ v }}and_equal(uint8x16_t mask, uint8x16_t a, uint8x16_t b) {
+    return vandq_u8(mask, vceqq_u8(a, b));
+}
+
+{{ inline }} uint8x16_t {{ v }}select(uint8x16_t mask, uint8x16_t yes, uint8x16_t no) {
+    return vbslq_u8(mask, yes, no);
 }
 {%- if !sweep.sets.is_empty() %}
 
-{{ big_k }}INLINE uint8x16_t {{ k }}neon_member(const uint64_t *set, uint8x16_t index,
-        uint8x16_t bit) {
-    return vtstq_u8(vqtbl1q_u8(vreinterpretq_u8_u64(vld1q_u64(set)), index), bit);
+{{ inline }} uint8x16_t {{ v }}repeat(const void *sixteen) {
+    return {{ v }}load(sixteen);
+}
+
+{{ inline }} uint8x16_t {{ v }}member(uint8x16_t set, uint8x16_t index, uint8x16_t bit) {
+    return vtstq_u8(vqtbl1q_u8(set, index), bit);
 }
 {%- endif %}
+{%- if let Some(across) = across %}
 
-{{ big_k }}INLINE uint8x16_t {{ k }}neon_advance(uint8x16_t mask, uint8x16_t at, uint8x16_t from,
-        uint8x16_t to) {
-    return vbslq_u8(vandq_u8(mask, vceqq_u8(at, from)), to, at);
+{{ inline }} uint8x16_t {{ v }}least(uint8x16_t a, uint8x16_t b) {
+    return vreinterpretq_u8_s8(vminq_s8(vreinterpretq_s8_u8(a), vreinterpretq_s8_u8(b)));
 }
+
+{{ inline }} uint8x16_t {{ v }}pick(const uint8_t *table, uint8x16_t index) {
+    uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4(table), index);
+{%- if across.lines > 64 %}
+    found = vqtbx4q_u8(found, vld1q_u8_x4(table + 64), index - {{ v }}splat(64));
+{%- endif %}
+    return found;
+}
+{%- endif %}

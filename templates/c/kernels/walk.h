@@ -4,10 +4,20 @@
 
 #if defined(__GNUC__)
 #define {{ big_k }}INLINE static inline __attribute__((always_inline))
+#define {{ big_k }}APART __attribute__((noinline)) /* so that their stacks do not add up */
 #define {{ big_k }}ALIGNED __attribute__((aligned(64)))
 #else
 #define {{ big_k }}INLINE static inline
+#define {{ big_k }}APART
 #define {{ big_k }}ALIGNED
+#endif
+
+#if defined(__clang__)
+#define {{ big_k }}UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && __GNUC__ >= 8
+#define {{ big_k }}UNROLL _Pragma("GCC unroll 8")
+#else
+#define {{ big_k }}UNROLL
 #endif
 
 /* How to read a slot. A value is missing if its order is above `top`{% if forest.bands %} or in the band{% endif %}. */
@@ -122,32 +132,13 @@ typedef struct {
     return node->next + ({% if forest.sets %}key.key > (node->cut & key.mask){% else %}key > node->cut{% endif %});
 }
 
-/* Moves up to {{ LANES }} nodes down to their leaves. Path `lane` follows row `first + lane * stride`.
-   All take `steps` steps; if there may be `stragglers`, those then go on alone. */
-{{ big_k }}INLINE void {{ k }}descend({{ k }}source source, size_t first, size_t stride,
-        uint32_t *at, size_t lanes, uint32_t steps, int stragglers) {
-    uint8_t moving[{{ LANES }}];
-    size_t count = 0;
-    for (; steps > 0; steps--) {
-        for (size_t lane = 0; lane < lanes; lane++) {
-            at[lane] = {{ k }}step(source, first + lane * stride, at[lane]);
-        }
-    }
-    for (size_t lane = 0; stragglers && lane < lanes; lane++) {
-        moving[count] = (uint8_t)lane;
-        count += {{ k }}nodes[at[lane]].column != 0;
-    }
-    while (count > 0) {
-        size_t kept = 0;
-        for (size_t position = 0; position < count; position++) {
-            size_t lane = moving[position];
-            uint32_t node = {{ k }}step(source, first + lane * stride, at[lane]);
-            at[lane] = node;
-            moving[kept] = (uint8_t)lane;
-            kept += {{ k }}nodes[node].column != 0;
-        }
-        count = kept;
-    }
+{{ big_k }}INLINE size_t {{ k }}is_split(uint32_t node) {
+    return {{ k }}nodes[node].column != 0;
+}
+
+{{ big_k }}INLINE uint64_t {{ k }}answer({{ k }}source source, uint32_t leaf) {
+    (void)source;
+    return {{ k }}nodes[leaf].cut;
 }
 
 {{ big_k }}INLINE size_t {{ k }}least(size_t a, size_t b) {

@@ -34,11 +34,21 @@ fn totals_block(rows: &[{{ row_type }}], out: &mut [[{{ sum }}; SCORE_COUNT]]) {
 #[rustfmt::skip]
 mod kernel {
     use self::key::{Column, Reading};
-    use self::walk::{Forest, Pace};
+    use self::paths::Pace;
+    use self::walk::Forest;
+{%- if sweep.is_some() %}
+    use self::rank::Ranking;
+    use self::sweep::{Below, Room, Sweep, Top};
+{%- endif %}
 {%- if !single_tree %}
 
     #[inline(never)]
     pub fn row(row: &[{{ input }}], totals: &mut [{{ sum }}]) {
+{%- if across.is_some() %}
+        if let Some(loops) = loops() {
+            return ACROSS.totals_row(loops, (&FOREST, &SWEEP), row, totals);
+        }
+{%- endif %}
         FOREST.totals_row(row, &mut [0; {{ sizes.row_keys }}], totals);
     }
 
@@ -51,20 +61,26 @@ mod kernel {
 
     /// Finds the totals with vectors if the processor has any, and says whether it did.
     #[inline(never)]
-    #[allow(unused, reason = "some targets have no vectors")]
     pub fn sweep(rows: &[{{ input }}], totals: &mut [{{ sum }}]) -> bool {
-        let (keys, ranks) = (&mut [0; {{ sizes.sweep_keys }}], &mut Aligned([0; {{ sizes.ranks }}]).0);
-        let block = &mut sweep::Block { rows, totals, keys, ranks };
-        let mut done = false;
+        let Some(loops) = loops() else { return false };
+        let mut ranks = Aligned([0; {{ sizes.ranks }}]);
+        let (twig_ranks, keys) = (&mut [0; {{ sizes.twig_ranks }}], &mut [0; {{ sizes.sweep_keys }}]);
+        let room = Room { ranks: &mut ranks.0, twig_ranks, keys };
+        SWEEP.totals_block(loops, &FOREST, rows, room, totals);
+        true
+    }
+
+    /// The loops for this processor's widest vectors.
+    fn loops() -> Option<&'static dyn vectors::Loops<{{ sum }}>> {
 {%- for module in modules %}
 {%- if let (Some(target), Some(vectors)) = (module.target, module.vectors) %}
         #[cfg({{ target }})]
-        {
-            done = done || SWEEP.totals_block::<{{ module.name }}::{{ vectors }}, _, _>(&FOREST, block);
+        if let Some(loops) = vectors::loops::<{{ module.name }}::{{ vectors }}, _>() {
+            return Some(loops);
         }
 {%- endif %}
 {%- endfor %}
-        done
+        None
     }
 {%- endif %}
 {%- for module in modules %}
@@ -98,27 +114,42 @@ mod kernel {
     ];
 {%- if let Some(sweep) = sweep %}
 
-    const SWEEP: sweep::Sweep<'static> = sweep::Sweep {
+    const SWEEP: Sweep<'static> = Sweep {
         rankings: &RANKINGS,
+        twig_rankings: &TWIG_RANKINGS,
         cuts: CUTS.0.as_chunks().0,
         tops: &TOPS,
         steps: STEPS.0.as_chunks().0,
         sets: SETS.0.as_chunks().0,
         exits: EXITS.0.as_chunks().0,
+        twigs: TWIGS.0.as_chunks().0,
         values: &VALUES.0,
     };
 
-    static RANKINGS: [sweep::Ranking; {{ sweep.rankings.len() }}] = [
-{%- for ranking in sweep.rankings %}
-        sweep::Ranking { column: {{ self::column(ranking.column) }}, cuts: {{ ranking.cuts }}, depth: {{ ranking.depth }} },
-{%- endfor %}
-    ];
+    {{ self::rankings("RANKINGS", sweep.rankings) }}
 
-    static TOPS: [sweep::Top; {{ sweep.tops.len() }}] = [
+    {{ self::rankings("TWIG_RANKINGS", sweep.twig_rankings) }}
+
+    static TOPS: [Top; {{ sweep.tops.len() }}] = [
 {%- for top in sweep.tops %}
-        sweep::{{ "{:?}"|format(top) }},
+        {{ self::top(top) }},
 {%- endfor %}
     ];
+{%- endif %}
+{%- if let Some(across) = across %}
+
+    const ACROSS: across::Across<'static> = across::Across {
+        lines: {{ across.lines }},
+        categories: &[
+{%- for (column, first) in across.categories %}
+            ({{ self::column(column) }}, {{ first }}),
+{%- endfor %}
+        ],
+        groups: &{{ "{:?}"|format(across.groups) }},
+        chunks: CHUNKS.0.as_chunks().0.as_chunks().0.as_chunks().0,
+        verdicts: VERDICTS.0.as_chunks().0,
+        firsts: FIRSTS.0.as_chunks().0,
+    };
 {%- endif %}
 
     /// A table that starts on a cache line. Byte strings build far faster than lists of numbers.

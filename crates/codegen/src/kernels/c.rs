@@ -3,9 +3,12 @@
 use std::fmt::{Display, Write};
 
 use askama::Template;
+use treecast_engine::kernel::across::{Across, CHUNK, LINES, NEVER, TREES};
 use treecast_engine::kernel::key::{Column, Reading};
-use treecast_engine::kernel::sweep::{BUNCH, SET_STEP, SET_WINDOW, Sweep, Top};
-use treecast_engine::kernel::walk::{Forest, LANES, Node, Pace};
+use treecast_engine::kernel::paths::{GROUP, LANES, Pace};
+use treecast_engine::kernel::rank::{BUNCH, PAGED_DEPTH, Ranking};
+use treecast_engine::kernel::sweep::{Below, SET_STEP, SET_WINDOW, Sweep, Top};
+use treecast_engine::kernel::walk::{Forest, Node};
 use treecast_engine::{Plan, Sizes};
 use treecast_model::Precision;
 
@@ -19,6 +22,7 @@ const LINE_WIDTH: usize = 100;
 pub(super) struct Source<'a> {
     forest: Forest<'a>,
     sweep: Option<Sweep<'a>>,
+    across: Option<Across<'a>>,
     sizes: Sizes,
     single_tree: bool,
     /// Whether the function for one row is wanted.
@@ -42,6 +46,7 @@ impl<'a> Source<'a> {
         Self {
             forest: plan.forest(),
             sweep: plan.sweep(),
+            across: plan.across(),
             sizes: plan.sizes(),
             single_tree: request.trees.len() == 1,
             row,
@@ -77,9 +82,23 @@ impl<'a> Source<'a> {
         format!("{}, {}", self.forest.pace.steps, u8::from(self.forest.pace.stragglers))
     }
 
-    /// The number of sums in an AVX-512 vector, and the suffix of their intrinsics.
-    fn sum_vector(&self) -> (usize, &'static str) {
-        if self.precision == Precision::F64 { (8, "pd") } else { (16, "ps") }
+    /// How many vectors of `width` rows a sweep may take in step, the most first.
+    fn passes(&self, width: &usize) -> impl Iterator<Item = usize> {
+        let (most, least) = (self.sizes.block.next_multiple_of(BUNCH) / width, BUNCH / width);
+        [8, 4, 2, 1].into_iter().filter(move |count| (least..=most).contains(count))
+    }
+
+    /// The initialiser of the loops for `set`. Its search and its adding start with `own`.
+    fn loops(&self, set: &str, own: &str) -> String {
+        let k = &self.k;
+        let cross = self.across.map(|_| format!(", {k}{set}_cross")).unwrap_or_default();
+        format!("{{{k}{own}search, {k}{own}add_values,\n        {k}{set}_sweep{cross}}}")
+    }
+
+    /// Defines a table of bytes as little-endian words.
+    fn bytes(&self, name: &str, bytes: &[u8]) -> String {
+        let Self { k, big_k, .. } = self;
+        format!("static const uint64_t {k}{name}[] {big_k}ALIGNED = {{\n{}\n}};", long_words(bytes))
     }
 
     fn column(&self, column: &Column) -> String {
@@ -121,10 +140,16 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn rankings(&self, sweep: &Sweep<'_>) -> String {
-        list(sweep.rankings.iter().map(|ranking| {
+    fn rankings(&self, rankings: &[Ranking]) -> String {
+        list(rankings.iter().map(|ranking| {
             format!("{{{}, {}, {}}}", self.column(&ranking.column), ranking.cuts, ranking.depth)
         }))
+    }
+
+    fn categories(&self, across: &Across<'_>) -> String {
+        let entry =
+            |(column, first): &(Column, u32)| format!("{{{}, {first}}}", self.column(column));
+        list(across.categories.iter().map(entry))
     }
 }
 
@@ -133,27 +158,31 @@ fn start(forest: &Forest<'_>) -> String {
 }
 
 fn tops(sweep: &Sweep<'_>) -> String {
-    list(sweep.tops.iter().map(|&Top { steps, sets, exits, below }| {
-        let pace = below.unwrap_or(Pace { steps: 0, stragglers: false });
-        let ranges = [steps.0, steps.1 - steps.0, sets, exits.0, exits.1 - exits.0];
-        let rest = [pace.steps, pace.stragglers.into(), below.is_none().into()];
+    list(sweep.tops.iter().map(|&Top { steps, sets, exits, values, below }| {
+        let (below, pace) = match below {
+            Below::Nothing => (0, Pace { steps: 0, stragglers: false }),
+            Below::Twigs(pace) => (1, pace),
+            Below::Nodes(pace) => (2, pace),
+        };
+        let ranges = [steps.0, steps.1 - steps.0, sets, exits, values.0, values.1 - values.0];
+        let rest = [pace.steps, pace.stragglers.into(), below];
         let fields: Vec<String> = ranges.iter().chain(&rest).map(u32::to_string).collect();
         format!("{{{}}}", fields.join(","))
     }))
 }
 
-fn splits(sweep: &Sweep<'_>) -> String {
-    list(sweep.steps.iter().map(|&[low, high, cut, from, to]| {
-        format!("{{{},{cut},{from},{to}}}", u16::from_le_bytes([low, high]))
-    }))
+fn walks_nodes(sweep: &Sweep<'_>) -> bool {
+    sweep.tops.iter().any(|top| matches!(top.below, Below::Nodes(_)))
 }
 
-fn exits(sweep: &Sweep<'_>) -> String {
-    list(sweep.exits.iter().copied().map(u32::from_le_bytes))
+fn numbers(numbers: &[[u8; 4]]) -> String {
+    list(numbers.iter().copied().map(u32::from_le_bytes))
 }
 
+/// The last word is filled up with zeros.
 fn long_words(bytes: &[u8]) -> String {
-    list(bytes.as_chunks().0.iter().map(|&word| hex(u64::from_le_bytes(word))))
+    let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    list(bytes.chunks(8).map(word).map(hex))
 }
 
 /// A hexadecimal literal takes an unsigned type if it needs one.

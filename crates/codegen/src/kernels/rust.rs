@@ -1,8 +1,10 @@
 //! Spells a plan's tables in Rust, beside the source of the engine's own kernels.
 
 use askama::Template;
+use treecast_engine::kernel::across::Across;
 use treecast_engine::kernel::key::Column;
-use treecast_engine::kernel::sweep::Sweep;
+use treecast_engine::kernel::rank::Ranking;
+use treecast_engine::kernel::sweep::{Sweep, Top};
 use treecast_engine::kernel::walk::Forest;
 use treecast_engine::kernel::{self, Module};
 use treecast_engine::{Plan, Sizes};
@@ -17,6 +19,7 @@ const BYTES_PER_LINE: usize = 32;
 pub(super) struct Source<'a> {
     forest: Forest<'a>,
     sweep: Option<Sweep<'a>>,
+    across: Option<Across<'a>>,
     sizes: Sizes,
     single_tree: bool,
     /// Whether the function for one row is wanted.
@@ -36,6 +39,7 @@ impl<'a> Source<'a> {
         Self {
             forest: plan.forest(),
             sweep: plan.sweep(),
+            across: plan.across(),
             sizes: plan.sizes(),
             single_tree: request.trees.len() == 1,
             row,
@@ -48,13 +52,21 @@ impl<'a> Source<'a> {
     fn byte_tables(&self) -> Vec<(&'static str, &'a [u8])> {
         let Forest { nodes, vectors, .. } = self.forest;
         let mut tables = vec![("NODES", nodes.as_flattened()), ("VECTORS", vectors)];
-        if let Some(Sweep { cuts, steps, sets, exits, values, .. }) = self.sweep {
+        if let Some(Sweep { cuts, steps, sets, exits, twigs, values, .. }) = self.sweep {
             tables.extend([
                 ("CUTS", cuts.as_flattened()),
                 ("STEPS", steps.as_flattened()),
                 ("SETS", sets.as_flattened()),
                 ("EXITS", exits.as_flattened()),
+                ("TWIGS", twigs.as_flattened()),
                 ("VALUES", values),
+            ]);
+        }
+        if let Some(Across { chunks, verdicts, firsts, .. }) = self.across {
+            tables.extend([
+                ("CHUNKS", chunks.as_flattened().as_flattened().as_flattened()),
+                ("VERDICTS", verdicts.as_flattened()),
+                ("FIRSTS", firsts.as_flattened()),
             ]);
         }
         tables
@@ -81,6 +93,19 @@ fn column(column: &Column) -> String {
         "Column {{ slot: {slot}, reading: Reading::{reading:?}, levels: {levels}, \
          window: {window:?}, top: {top:#x}, band: ({start:#x}, {span:#x}), missing: {missing:#x} }}"
     )
+}
+
+fn top(top: &Top) -> String {
+    format!("{top:?}").replace("below: ", "below: Below::")
+}
+
+fn rankings(name: &str, rankings: &[Ranking]) -> String {
+    let mut text = format!("static {name}: [Ranking; {}] = [\n", rankings.len());
+    for Ranking { column: source, cuts, depth } in rankings {
+        let column = column(source);
+        text += &format!("        Ranking {{ column: {column}, cuts: {cuts}, depth: {depth} }},\n");
+    }
+    text + "    ];"
 }
 
 /// Only letters stand for themselves, so that no table can spell a comment or a keyword.

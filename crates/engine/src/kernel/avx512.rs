@@ -1,12 +1,14 @@
-//! Vectors of 64 rows, with permutes in place of look-ups in small tables.
+//! Vectors of 64 bytes, with permutes in place of look-ups in small tables.
 
 use core::arch::x86_64::*;
 
+use super::across::{CHUNK, LINES};
 use super::cpu;
-use super::sweep::{BUNCH, SIGN, Vectors};
+use super::rank::{self, BUNCH, PAGED_DEPTH};
+use super::vectors::Vectors;
 use super::walk::Float;
 
-/// Proof that the processor has AVX-512 F and BW.
+/// Proof that the processor has AVX-512 F, BW and VBMI.
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 
@@ -42,19 +44,72 @@ impl Avx512 {
         }
         found
     }
+
+    #[inline(always)]
+    fn search_pages(
+        self,
+        tree: &[[u8; 8]],
+        depth: u32,
+        keys: &[u64; BUNCH],
+        ranks: &mut [u16; BUNCH],
+    ) {
+        // SAFETY: `self` proves the features, and each access is to a chunk of its own size.
+        unsafe {
+            let mut at = [self.splat(0); BUNCH / 8];
+            for level in 0..depth {
+                let cuts = self.look_up(tree[1 << level..].as_flattened(), 1 << level, 8, at);
+                for ((at, cuts), keys) in at.iter_mut().zip(cuts).zip(keys.as_chunks::<8>().0) {
+                    let above =
+                        _mm512_cmpgt_epu64_mask(_mm512_loadu_si512(keys.as_ptr().cast()), cuts);
+                    let left = _mm512_add_epi64(*at, *at);
+                    *at = _mm512_mask_add_epi64(left, above, left, _mm512_set1_epi64(1));
+                }
+            }
+            for (&at, ranks) in at.iter().zip(ranks.as_chunks_mut::<8>().0) {
+                _mm_storeu_si128(ranks.as_mut_ptr().cast(), _mm512_cvtepi64_epi16(at));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_pages<P: Float>(self, values: &[u8], count: usize, exits: &[u8], sums: &mut [P]) {
+        let (size, width) = (size_of::<P>(), 64 / size_of::<P>());
+        for (exits, sums) in exits.chunks_exact(4 * width).zip(sums.chunks_exact_mut(4 * width)) {
+            // SAFETY: `self` proves the features, and each access is to a chunk of `width` items.
+            unsafe {
+                let mut indices = [self.splat(0); 4];
+                for (index, exits) in indices.iter_mut().zip(exits.chunks_exact(width)) {
+                    *index = match size {
+                        8 => _mm512_cvtepu8_epi64(_mm_loadl_epi64(exits.as_ptr().cast())),
+                        _ => _mm512_cvtepu8_epi32(_mm_loadu_si128(exits.as_ptr().cast())),
+                    };
+                }
+                let found = self.look_up(values, count, size, indices);
+                for (&found, sums) in found.iter().zip(sums.chunks_exact_mut(width)) {
+                    if size == 8 {
+                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_pd(found));
+                        _mm512_storeu_pd(sums, _mm512_add_pd(_mm512_loadu_pd(sums), found));
+                    } else {
+                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_ps(found));
+                        _mm512_storeu_ps(sums, _mm512_add_ps(_mm512_loadu_ps(sums), found));
+                    }
+                }
+            }
+        }
+    }
 }
 
 impl Vectors for Avx512 {
     type Bytes = __m512i;
     type Mask = __mmask64;
 
-    fn detect() -> Option<Self> {
-        (cpu::features() & cpu::AVX512 != 0).then_some(Self(()))
+    fn detect() -> Option<&'static Self> {
+        (cpu::features() & cpu::AVX512 != 0).then_some(&Self(()))
     }
 
     #[inline(always)]
     fn run(self, work: impl FnOnce()) {
-        #[target_feature(enable = "avx512f,avx512bw")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
         fn enabled(work: impl FnOnce()) {
             work();
         }
@@ -96,56 +151,59 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn advance(self, mask: __mmask64, at: __m512i, [from, to]: [__m512i; 2]) -> __m512i {
+    fn add(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves the features.
-        unsafe { _mm512_mask_mov_epi8(at, _mm512_mask_cmpeq_epi8_mask(mask, at, from), to) }
+        unsafe { _mm512_add_epi8(a, b) }
     }
 
     #[inline(always)]
-    fn search(self, cuts: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u8; BUNCH]) {
-        // SAFETY: `self` proves the features, and each access is to a chunk of its own size.
-        unsafe {
-            let mut at = [self.splat(0); BUNCH / 8];
-            for level in 0..depth {
-                let cuts = self.look_up(cuts[1 << level..].as_flattened(), 1 << level, 8, at);
-                for ((at, cuts), keys) in at.iter_mut().zip(cuts).zip(keys.as_chunks::<8>().0) {
-                    let above =
-                        _mm512_cmpgt_epu64_mask(_mm512_loadu_si512(keys.as_ptr().cast()), cuts);
-                    let left = _mm512_add_epi64(*at, *at);
-                    *at = _mm512_mask_add_epi64(left, above, left, _mm512_set1_epi64(1));
-                }
-            }
-            for (&at, ranks) in at.iter().zip(ranks.as_chunks_mut::<8>().0) {
-                let bytes = _mm_xor_si128(_mm512_cvtepi64_epi8(at), _mm_set1_epi8(SIGN as i8));
-                _mm_storel_epi64(ranks.as_mut_ptr().cast(), bytes);
-            }
+    fn least(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_min_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn and_equal(self, mask: __mmask64, a: __m512i, b: __m512i) -> __mmask64 {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_mask_cmpeq_epi8_mask(mask, a, b) }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: __mmask64, yes: __m512i, no: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_mask_mov_epi8(no, mask, yes) }
+    }
+
+    #[inline(always)]
+    fn pick(self, table: &[u8; LINES], _: usize, indices: &mut [__m512i; CHUNK]) {
+        let (low, high) = (self.load(table), self.load(&table[64..]));
+        for index in indices {
+            // SAFETY: `self` proves the features.
+            *index = unsafe { _mm512_permutex2var_epi8(low, *index, high) };
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        cpu::prefetch(address);
+    }
+
+    #[inline(always)]
+    fn search(self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]) {
+        if depth > PAGED_DEPTH {
+            return rank::search(tree, depth, keys, ranks);
+        }
+        self.run(
+            #[inline(always)]
+            || self.search_pages(tree, depth, keys, ranks),
+        );
     }
 
     #[inline(always)]
     fn add_values<P: Float>(self, values: &[u8], count: usize, exits: &[u8], sums: &mut [P]) {
-        let (size, width) = (size_of::<P>(), 64 / size_of::<P>());
-        for (exits, sums) in exits.chunks_exact(4 * width).zip(sums.chunks_exact_mut(4 * width)) {
-            // SAFETY: `self` proves the features, and each access is to a chunk of `width` items.
-            unsafe {
-                let mut indices = [self.splat(0); 4];
-                for (index, exits) in indices.iter_mut().zip(exits.chunks_exact(width)) {
-                    *index = match size {
-                        8 => _mm512_cvtepu8_epi64(_mm_loadl_epi64(exits.as_ptr().cast())),
-                        _ => _mm512_cvtepu8_epi32(_mm_loadu_si128(exits.as_ptr().cast())),
-                    };
-                }
-                let found = self.look_up(values, count, size, indices);
-                for (&found, sums) in found.iter().zip(sums.chunks_exact_mut(width)) {
-                    if size == 8 {
-                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_pd(found));
-                        _mm512_storeu_pd(sums, _mm512_add_pd(_mm512_loadu_pd(sums), found));
-                    } else {
-                        let (sums, found) = (sums.as_mut_ptr().cast(), _mm512_castsi512_ps(found));
-                        _mm512_storeu_ps(sums, _mm512_add_ps(_mm512_loadu_ps(sums), found));
-                    }
-                }
-            }
-        }
+        self.run(
+            #[inline(always)]
+            || self.add_pages(values, count, exits, sums),
+        );
     }
 }

@@ -3,8 +3,13 @@
 //! So it uses nothing but `core`, never allocates, and names its siblings through `super`. Nearly
 //! all of it is inlined, so that a generated file's constant tables fold into it.
 
+pub mod across;
 pub mod key;
+pub mod paths;
+pub mod rank;
 pub mod sweep;
+pub mod twig;
+pub mod vectors;
 pub mod walk;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -28,29 +33,39 @@ pub struct Module {
     pub source: &'static str,
     /// The `cfg` condition under which it compiles, if it is for one kind of processor.
     pub target: Option<&'static str>,
-    /// Its type that implements [`sweep::Vectors`], if any.
+    /// Its type that implements [`vectors::Vectors`], if any.
     pub vectors: Option<&'static str>,
 }
 
 const X86: Option<&str> = Some(r#"all(target_arch = "x86_64", target_feature = "sse2")"#);
 const ARM: Option<&str> = Some(r#"all(target_arch = "aarch64", target_feature = "neon")"#);
 
+macro_rules! module {
+    ($name:literal) => {
+        module!($name, None, None)
+    };
+    ($name:literal, $target:expr, $vectors:expr) => {
+        Module {
+            name: $name,
+            source: include_str!(concat!($name, ".rs")),
+            target: $target,
+            vectors: $vectors,
+        }
+    };
+}
+
 /// What a walk needs. It has no `unsafe`.
-pub const WALK_MODULES: [Module; 2] = [
-    Module { name: "key", source: include_str!("key.rs"), target: None, vectors: None },
-    Module { name: "walk", source: include_str!("walk.rs"), target: None, vectors: None },
-];
+pub const WALK_MODULES: &[Module] = &[module!("key"), module!("paths"), module!("walk")];
 
 /// What a sweep needs as well, with the fastest vectors first.
-pub const SWEEP_MODULES: [Module; 5] = [
-    Module { name: "sweep", source: include_str!("sweep.rs"), target: None, vectors: None },
-    Module { name: "cpu", source: include_str!("cpu.rs"), target: X86, vectors: None },
-    Module {
-        name: "avx512",
-        source: include_str!("avx512.rs"),
-        target: X86,
-        vectors: Some("Avx512"),
-    },
-    Module { name: "avx2", source: include_str!("avx2.rs"), target: X86, vectors: Some("Avx2") },
-    Module { name: "neon", source: include_str!("neon.rs"), target: ARM, vectors: Some("Neon") },
+pub const SWEEP_MODULES: &[Module] = &[
+    module!("rank"),
+    module!("sweep"),
+    module!("twig"),
+    module!("across"),
+    module!("vectors"),
+    module!("cpu", X86, None),
+    module!("avx512", X86, Some("Avx512")),
+    module!("avx2", X86, Some("Avx2")),
+    module!("neon", ARM, Some("Neon")),
 ];

@@ -1,25 +1,21 @@
-//! The walk: many paths go down their trees in step, with no branch that depends on the data.
-//!
-//! The paths are independent, so the processor overlaps their loads. They are the rows of a batch
-//! in one tree, or the trees of an ensemble for one row.
+//! The walk: trees as a table of nodes, each of which compares one key. It runs on any processor.
 
 use core::ops::{Add, Range};
 
 use super::key::{Column, Reading};
+use super::paths::{LANES, Pace, Paths};
 
 /// The most rows in one call.
 pub const MAX_BLOCK: usize = 1024;
-/// The most paths that go in step.
-pub const LANES: usize = 256;
 /// The number of levels that one node can test.
 pub const WINDOW: u32 = 64;
 
 /// The type of a slot or of a sum.
-pub trait Float: Copy + Add<Output = Self> + Into<f64> {
+pub trait Float: 'static + Copy + Add<Output = Self> + Into<f64> {
     /// The value whose bits are the low ones of `word`.
     fn from_word(word: u64) -> Self;
-    /// The values whose little-endian bytes these are.
-    fn each(bytes: &[u8]) -> impl Iterator<Item = Self>;
+    /// The bits of one value in a little-endian table.
+    fn word(table: &[u8], index: usize) -> u64;
 }
 
 impl Float for f64 {
@@ -29,8 +25,8 @@ impl Float for f64 {
     }
 
     #[inline(always)]
-    fn each(bytes: &[u8]) -> impl Iterator<Item = Self> {
-        bytes.as_chunks().0.iter().map(|&value| Self::from_le_bytes(value))
+    fn word(table: &[u8], index: usize) -> u64 {
+        u64::from_le_bytes(table.as_chunks().0[index])
     }
 }
 
@@ -41,8 +37,8 @@ impl Float for f32 {
     }
 
     #[inline(always)]
-    fn each(bytes: &[u8]) -> impl Iterator<Item = Self> {
-        bytes.as_chunks().0.iter().map(|&value| Self::from_le_bytes(value))
+    fn word(table: &[u8], index: usize) -> u64 {
+        u32::from_le_bytes(table.as_chunks().0[index]).into()
     }
 }
 
@@ -73,15 +69,6 @@ impl Node {
     }
 }
 
-/// How far paths go before those that have ended are set aside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pace {
-    /// The steps that every path takes, on the spot if it has ended.
-    pub steps: u32,
-    /// Whether some paths are longer than that.
-    pub stragglers: bool,
-}
-
 /// A model's trees, laid out for walking. Tree `t` starts at node `t`.
 #[derive(Clone, Copy, Debug)]
 pub struct Forest<'a> {
@@ -106,13 +93,42 @@ pub struct Forest<'a> {
     pub vectors: &'a [u8],
 }
 
-/// Where the paths' keys come from.
+/// A forest, and the rows that go through it.
 #[derive(Clone, Copy)]
-pub enum Keys<'a, T> {
-    /// They are worked out at each step from these rows, which suits paths that read few columns.
-    Lazy(&'a [T]),
-    /// They were worked out for every row and column.
-    Ready(&'a [u64]),
+pub struct Walker<'a, T> {
+    forest: &'a Forest<'a>,
+    rows: &'a [T],
+    /// The keys of every row and column. Without them the walk is lazy: it works a key out at each
+    /// step, which suits paths that read few of the columns.
+    keys: Option<&'a [u64]>,
+}
+
+impl<T: Float> Paths for Walker<'_, T> {
+    #[inline(always)]
+    fn step(self, row: usize, node: u32) -> u32 {
+        let Self { forest, rows, keys } = self;
+        let Node { cut, column, next } = forest.node(node);
+        let place = row * forest.columns.len() + column as usize;
+        let [key, mask] = match keys {
+            Some(words) if forest.sets => words.as_chunks().0[place],
+            Some(words) => [words[place], u64::MAX],
+            None => {
+                let column = &forest.columns[column as usize];
+                forest.probe(column, rows[row * forest.slots + column.slot as usize].into())
+            }
+        };
+        next + u32::from(key > cut & mask)
+    }
+
+    #[inline(always)]
+    fn is_split(self, node: u32) -> bool {
+        self.forest.node(node).column != 0
+    }
+
+    #[inline(always)]
+    fn answer(self, leaf: u32) -> u64 {
+        self.forest.node(leaf).cut
+    }
 }
 
 impl Forest<'_> {
@@ -122,16 +138,16 @@ impl Forest<'_> {
         self.columns.len() << usize::from(self.sets)
     }
 
-    /// The keys of `count` rows: ready in `room`, or lazy if that is empty.
+    /// Gets ready to walk `count` rows, with their keys in `room`, or lazily if that is empty.
     #[inline(always)]
-    pub fn keys<'a, T: Float>(
-        &self,
+    pub fn walker<'a, T: Float>(
+        &'a self,
         rows: &'a [T],
         count: usize,
         room: &'a mut [u64],
-    ) -> Keys<'a, T> {
+    ) -> Walker<'a, T> {
         if room.is_empty() {
-            return Keys::Lazy(rows);
+            return Walker { forest: self, rows, keys: None };
         }
         let room = &mut room[..count * self.key_words()];
         for (row, words) in room.chunks_exact_mut(self.key_words()).enumerate() {
@@ -142,7 +158,7 @@ impl Forest<'_> {
                 words.copy_from_slice(&probe[..words.len()]);
             }
         }
-        Keys::Ready(room)
+        Walker { forest: self, rows, keys: Some(room) }
     }
 
     /// A key, and the mask to apply to a cut before comparing them.
@@ -165,54 +181,6 @@ impl Forest<'_> {
         Node::read(&self.nodes[index as usize])
     }
 
-    #[inline(always)]
-    fn step<T: Float>(&self, keys: Keys<'_, T>, row: usize, index: u32) -> u32 {
-        let Node { cut, column, next } = self.node(index);
-        let [key, mask] = match keys {
-            Keys::Lazy(rows) => {
-                let column = &self.columns[column as usize];
-                self.probe(column, rows[row * self.slots + column.slot as usize].into())
-            }
-            Keys::Ready(words) if self.sets => {
-                words.as_chunks().0[row * self.columns.len() + column as usize]
-            }
-            Keys::Ready(words) => [words[row * self.columns.len() + column as usize], u64::MAX],
-        };
-        next + u32::from(key > cut & mask)
-    }
-
-    /// Moves each node in `at` down to a leaf. Path `lane` follows row `row(lane)`.
-    #[inline(always)]
-    pub fn descend<T: Float>(
-        &self,
-        keys: Keys<'_, T>,
-        row: impl Fn(usize) -> usize,
-        at: &mut [u32],
-        pace: Pace,
-    ) {
-        for _ in 0..pace.steps {
-            for (lane, node) in at.iter_mut().enumerate() {
-                *node = self.step(keys, row(lane), *node);
-            }
-        }
-        if !pace.stragglers {
-            return;
-        }
-        let (mut moving, mut count) = ([0u8; LANES], 0);
-        for (lane, &node) in at.iter().enumerate() {
-            moving[count % LANES] = lane as u8;
-            count += usize::from(self.node(node).column != 0);
-        }
-        while count > 0 {
-            for position in 0..core::mem::take(&mut count) {
-                let lane = usize::from(moving[position % LANES]);
-                at[lane] = self.step(keys, row(lane), at[lane]);
-                moving[count % LANES] = lane as u8;
-                count += usize::from(self.node(at[lane]).column != 0);
-            }
-        }
-    }
-
     /// The number of values in a leaf.
     #[inline(always)]
     pub fn leaf_width(&self) -> usize {
@@ -220,24 +188,23 @@ impl Forest<'_> {
     }
 
     #[inline(always)]
-    fn add_leaf<P: Float>(&self, leaf: u32, sums: &mut [P]) {
-        let answer = self.node(leaf).cut;
+    fn add_leaf<P: Float>(&self, answer: u64, sums: &mut [P]) {
         if self.vectors.is_empty() {
             sums[0] = sums[0] + P::from_word(answer);
             return;
         }
         let size = size_of_val(sums);
-        let values = P::each(&self.vectors[answer as usize * size..][..size]);
-        for (sum, value) in sums.iter_mut().zip(values) {
-            *sum = *sum + value;
+        let vector = &self.vectors[answer as usize * size..][..size];
+        for (score, sum) in sums.iter_mut().enumerate() {
+            *sum = *sum + P::from_word(P::word(vector, score));
         }
     }
 
     /// Walks `count` rows, each from node `from(row)`, and adds the leaves to their sums.
     #[inline(always)]
-    pub fn add_tree<T: Float, P: Float>(
+    pub fn add_tree<P: Float>(
         &self,
-        keys: Keys<'_, T>,
+        paths: impl Paths,
         from: impl Fn(usize) -> u32,
         pace: Pace,
         count: usize,
@@ -247,9 +214,9 @@ impl Forest<'_> {
         for first in (0..count).step_by(LANES) {
             let at = &mut at[..LANES.min(count - first)];
             at.iter_mut().zip(first..).for_each(|(node, row)| *node = from(row));
-            self.descend(keys, |lane| first + lane, at, pace);
+            paths.descend_rows(first, at, pace);
             for (&leaf, sums) in at.iter().zip(sums[first * width..].chunks_exact_mut(width)) {
-                self.add_leaf(leaf, sums);
+                self.add_leaf(paths.answer(leaf), sums);
             }
         }
     }
@@ -284,7 +251,7 @@ impl Forest<'_> {
     /// The totals of one row, walking the trees in step.
     #[inline(always)]
     pub fn totals_row<T: Float, P: Float>(&self, row: &[T], room: &mut [u64], totals: &mut [P]) {
-        let keys = self.keys(row, 1, room);
+        let walker = self.walker(row, 1, room);
         for (total, &start) in totals.iter_mut().zip(self.start) {
             *total = P::from_word(start);
         }
@@ -293,8 +260,8 @@ impl Forest<'_> {
             while first < end {
                 let at = &mut at[..LANES.min((end - first) as usize)];
                 at.iter_mut().zip(first..).for_each(|(node, root)| *node = root);
-                self.descend(keys, |_| 0, at, self.pace);
-                at.iter().for_each(|&leaf| self.add_leaf(leaf, sums));
+                walker.descend_trees(at, self.pace);
+                at.iter().for_each(|&leaf| self.add_leaf(walker.answer(leaf), sums));
                 first += at.len() as u32;
             }
         }
@@ -312,12 +279,16 @@ impl Forest<'_> {
         let (part, scores) = (self.rows_in(room), self.start.len());
         for (index, totals) in totals.chunks_mut(part * scores).enumerate() {
             let count = totals.len() / scores;
-            let keys = self.keys(&rows[index * part * self.slots..], count, room);
-            self.sum_groups(totals, |trees, sums| {
-                for root in trees {
-                    self.add_tree(keys, |_| root, self.pace, count, sums);
-                }
-            });
+            let walker = self.walker(&rows[index * part * self.slots..], count, room);
+            self.sum_groups(
+                totals,
+                #[inline(always)]
+                |trees, sums| {
+                    for root in trees {
+                        self.add_tree(walker, |_| root, self.pace, count, sums);
+                    }
+                },
+            );
         }
     }
 
@@ -326,10 +297,10 @@ impl Forest<'_> {
     pub fn leaf_block<T: Float>(&self, rows: &[T], room: &mut [u64], leaves: &mut [u32]) {
         let part = self.rows_in(room).min(LANES);
         for (index, at) in leaves.chunks_mut(part).enumerate() {
-            let keys = self.keys(&rows[index * part * self.slots..], at.len(), room);
+            let walker = self.walker(&rows[index * part * self.slots..], at.len(), room);
             at.fill(0);
-            self.descend(keys, |lane| lane, at, self.pace);
-            at.iter_mut().for_each(|leaf| *leaf = self.node(*leaf).cut as u32);
+            walker.descend_rows(0, at, self.pace);
+            at.iter_mut().for_each(|leaf| *leaf = walker.answer(*leaf) as u32);
         }
     }
 }

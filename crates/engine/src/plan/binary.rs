@@ -1,4 +1,4 @@
-//! Trees restated as two-way questions about keys, from which both layouts are made.
+//! Trees restated as two-way questions about keys, from which every layout is made.
 
 use treecast_model::{Feature, FeatureId, Leaf, NodeId, NodeKind, Test, Tree};
 
@@ -16,6 +16,16 @@ pub(super) struct Node {
     pub share: f64,
     /// The most steps that a walk takes to get here.
     pub depth: u32,
+}
+
+impl Node {
+    /// What a leaf holds.
+    pub fn answer(&self) -> Option<u64> {
+        match self.kind {
+            Kind::Leaf(answer) => Some(answer),
+            Kind::Fork { .. } => None,
+        }
+    }
 }
 
 pub(super) enum Kind {
@@ -100,7 +110,18 @@ impl Binary {
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = &Node> {
-        self.nodes.iter().filter(|node| matches!(node.kind, Kind::Leaf(_)))
+        self.nodes.iter().filter(|node| node.answer().is_some())
+    }
+
+    /// For each node, the number of places where paths from it end, if they pass only `open` forks.
+    pub fn end_counts(&self, open: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut counts = vec![1; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let (Kind::Fork { no, .. }, true) = (&node.kind, open(index)) {
+                counts[index] = counts[*no] + counts[no + 1];
+            }
+        }
+        counts
     }
 
     /// Each fork's feature and question.

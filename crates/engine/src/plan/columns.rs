@@ -19,12 +19,12 @@ pub(super) const LEAF_COLUMN: Column = Column {
 /// Holds only a NaN.
 const NO_BAND: (u64, u64) = (u64::MAX, 0);
 
-/// What sets a column apart from the others. They sort by slot, so that rows are read in order.
+/// What sets a column apart from the others. Windows sort last, and otherwise slots in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Source {
+    window: Option<u32>,
     feature: FeatureId,
     missing: u64,
-    window: Option<u32>,
 }
 
 /// Finds the source for each question about a model's features.

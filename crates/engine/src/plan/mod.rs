@@ -1,32 +1,43 @@
 //! The planner: turns trees into tables, and chooses how to run them.
 
+mod abreast;
 mod binary;
 mod columns;
 mod cost;
+mod crown;
 mod leaves;
+mod lines;
 mod nodes;
 mod tops;
+mod twigs;
 
 use std::collections::HashMap;
 
 use treecast_model::{Feature, Model, Tree};
 
+use self::abreast::Abreast;
 use self::binary::Binary;
 use self::columns::Sources;
 use self::cost::Lengths;
 use self::leaves::Leaves;
 use self::nodes::Nodes;
-use self::tops::Tops;
+use self::tops::{Material, Tops};
+use crate::kernel::across::Across;
 use crate::kernel::key::{Column, Reading};
-use crate::kernel::sweep::{BUNCH, Sweep};
-use crate::kernel::walk::{Forest, LANES, MAX_BLOCK, Pace};
+use crate::kernel::paths::{GROUP, LANES, Pace};
+use crate::kernel::rank::BUNCH;
+use crate::kernel::sweep::Sweep;
+use crate::kernel::walk::{Forest, MAX_BLOCK};
 
 /// The most bytes of stack for a block's totals, unless one row's need more.
 const TOTALS_ROOM: usize = 32 << 10;
 /// The most bytes of stack for keys and ranks together.
-pub(crate) const WORK_ROOM: usize = 64 << 10;
+const WORK_ROOM: usize = 64 << 10;
 /// Keys and ranks stay within this where they can, so as to fit the fastest cache.
 const CACHE_ROOM: usize = 32 << 10;
+/// The ways to sweep large trees: the share of rows that must meet a fork, and whether to use twigs.
+/// A smaller top has fewer thresholds, and so leaves room for more rows.
+const SWEEPS: [(f64, bool); 4] = [(0.01, true), (0.04, true), (0.01, false), (0.04, false)];
 /// A model with at most this many leaves stays if/else, to be read.
 const SMALL_MODEL: usize = 64;
 /// With more leaves than this, if/else takes seconds to build. A single tree is allowed more, since
@@ -47,8 +58,18 @@ pub struct Plan {
     vectors: Vec<u8>,
     tops: Option<Tops>,
     sizes: Sizes,
-    advice: Advice,
+    costs: Costs,
     small: bool,
+    /// Whether if/else would strain a compiler.
+    unwieldy: bool,
+}
+
+/// Estimates for a row, of the fastest ways found so far.
+#[derive(Clone, Copy, Default)]
+struct Costs {
+    branches: f64,
+    row: f64,
+    batch: f64,
 }
 
 /// How many rows go together, and the room that they need. Where there are no keys, a walk is lazy.
@@ -66,6 +87,8 @@ pub struct Sizes {
     pub sweep_keys: usize,
     /// Bytes of ranks for a sweep.
     pub ranks: usize,
+    /// Two-byte ranks for the twigs below a sweep.
+    pub twig_ranks: usize,
 }
 
 /// Where tables should be faster than if/else.
@@ -95,15 +118,13 @@ impl Plan {
         let row_size = model.score_count() * leaves::size(precision);
         let max_block = (TOTALS_ROOM / row_size).clamp(1, MAX_BLOCK);
         let sources = Sources::new(&model.features, &trees);
-        let (mut plan, places, walk_cost) =
-            Self::walk(&model.features, &trees, &sources, max_block);
+        let (mut plan, places) = Self::walk(&model.features, &trees, &sources, max_block);
         plan.start =
             model.sum.start().iter().map(|&start| leaves::bits(precision, start)).collect();
         (plan.ends, plan.vectors) = (ends, leaves.vectors);
         if vector_code {
-            let values = (!vectors).then_some(precision);
-            let tops = Tops::new(&trees, &places, &sources, values, WORK_ROOM / BUNCH);
-            tops.into_iter().for_each(|tops| plan.consider(tops, walk_cost));
+            let (trees, places, sources) = (&trees, &places, &sources);
+            plan.choose_sweep(&Material { trees, places, sources, precision, vectors });
         }
         plan
     }
@@ -128,6 +149,11 @@ impl Plan {
         self.tops.as_ref().map(Tops::tables)
     }
 
+    /// The tables for sweeping one row across the trees, if that is faster than walking it.
+    pub fn across(&self) -> Option<Across<'_>> {
+        self.tops.as_ref()?.abreast.as_ref().map(Abreast::tables)
+    }
+
     /// How many rows go together, and the room that they need.
     pub fn sizes(&self) -> Sizes {
         self.sizes
@@ -135,24 +161,25 @@ impl Plan {
 
     /// A bound on the stack that the kernels' arrays take for a block, in bytes.
     pub fn stack_bytes(&self) -> usize {
-        let Sizes { block, row_keys, block_keys, sweep_keys, ranks, .. } = self.sizes;
-        let work = (8 * row_keys.max(block_keys)).max(8 * sweep_keys + ranks);
-        work + 8 * block * self.start.len().max(1) + 9 * MAX_BLOCK + 5 * LANES + 8 * BUNCH
+        let Sizes { block, row_keys, block_keys, sweep_keys, ranks, twig_ranks, .. } = self.sizes;
+        let work = (8 * row_keys.max(block_keys)).max(8 * sweep_keys + ranks + 2 * twig_ranks);
+        work + 8 * block * self.start.len().max(1) + 9 * MAX_BLOCK + 10 * LANES + 20 * BUNCH
     }
 
     /// Where the tables are better than if/else.
     pub fn advice(&self) -> Advice {
-        let Advice { row, batch } = self.advice;
+        let Costs { branches, row, batch } = self.costs;
+        let (row, batch) = (row < branches || self.unwieldy, batch < branches);
         if self.small { Advice::default() } else { Advice { row, batch: batch || row } }
     }
 
-    /// A plan that only walks, the places of its nodes, and its cost per row of a batch.
+    /// A plan that only walks, and the places of its nodes.
     fn walk(
         features: &[Feature],
         trees: &[Binary],
         sources: &Sources<'_>,
         block: usize,
-    ) -> (Self, Vec<Vec<u32>>, f64) {
+    ) -> (Self, Vec<Vec<u32>>) {
         let Nodes { columns, table, places } = Nodes::new(trees, sources);
         let (pace, steps) = Lengths::from_roots(trees).pace();
         let mut plan = Self {
@@ -164,9 +191,10 @@ impl Plan {
             ends: Vec::new(),
             vectors: Vec::new(),
             tops: None,
-            sizes: Sizes { block, least_block: 8, ..Sizes::default() },
-            advice: Advice::default(),
+            sizes: Sizes { block, least_block: GROUP, ..Sizes::default() },
+            costs: Costs::default(),
             small: false,
+            unwieldy: false,
         };
         let words = plan.forest().key_words();
         let rows = (CACHE_ROOM / (8 * words)).max(16).min(block);
@@ -175,15 +203,19 @@ impl Plan {
         (plan.sizes.row_keys, plan.sizes.block_keys) = (row_keys, block_keys);
 
         let ends = cost::WALK_ENDS * trees.len() as f64;
-        let branches: f64 = trees.iter().map(cost::branches).sum();
+        let walked = if block_keys == 0 { block } else { rows };
         // With few trees, too few paths overlap to hide each step's latency.
-        let row = trees.len() >= 8 && row_cost + ends < branches;
+        let waiting = (GROUP as f64 / trees.len() as f64).max(1.0);
+        plan.costs = Costs {
+            branches: trees.iter().map(cost::branches).sum(),
+            row: row_cost * cost::LONE_WALK * waiting + ends,
+            batch: block_cost + ends + cost::misses(16 * plan.nodes.len(), steps, walked),
+        };
         let leaves = || trees.iter().flat_map(Binary::leaves);
         let large = if trees.len() == 1 { LARGE_TREE } else { LARGE_ENSEMBLE };
-        let unwieldy = leaves().count() > large || leaves().any(|leaf| leaf.depth > DEEP_TREE);
+        plan.unwieldy = leaves().count() > large || leaves().any(|leaf| leaf.depth > DEEP_TREE);
         plan.small = leaves().count() <= SMALL_MODEL;
-        plan.advice = Advice { row: row || unwieldy, batch: block_cost + ends < branches };
-        (plan, places, block_cost + ends)
+        (plan, places)
     }
 
     /// The words of ready keys for `rows`, if they fit `room` and pay; and the cost of `steps`.
@@ -195,23 +227,39 @@ impl Plan {
         if ready < lazy && 8 * words <= room { (words, ready) } else { (0, lazy) }
     }
 
-    /// Takes up a sweep if it is faster than walking at `walk_cost`.
-    fn consider(&mut self, tops: Tops, walk_cost: f64) {
+    fn choose_sweep(&mut self, material: &Material<'_>) {
         let max_block = self.sizes.block;
-        let blocks =
-            [512, 256, 128, BUNCH].into_iter().filter(|&block| block <= max_block.max(BUNCH));
-        let choices = blocks.filter_map(|block| {
-            let ranks = tops.lines * block;
-            let (keys, below) = self.keys(tops.steps_below, block, WORK_ROOM.checked_sub(ranks)?);
-            // Fewer vectors in step leave the processor waiting on each one.
-            let waiting = 1.0 + BUNCH as f64 / block as f64;
-            Some((tops.cost() * waiting + below, block, keys, ranks))
+        for (least_share, with_twigs) in SWEEPS {
+            let Some(tops) = Tops::new(material, least_share, with_twigs) else { continue };
+            let is_only_way = tops.is_whole();
+            self.consider(tops, max_block);
+            if is_only_way {
+                break;
+            }
+        }
+        let Some(tops) = &mut self.tops else { return };
+        tops.abreast.take_if(|abreast| abreast.cost > self.costs.row);
+        self.costs.row = tops.abreast.as_ref().map_or(self.costs.row, |abreast| abreast.cost);
+        let even = BUNCH as f64 * tops.cost(BUNCH) / self.costs.row;
+        self.sizes.least_block = (even as usize).clamp(2, BUNCH);
+    }
+
+    /// Takes up a sweep, at its best size of block, if that is the fastest way so far.
+    fn consider(&mut self, tops: Tops, most: usize) {
+        let blocks = [1024, 768, 512, 384, 256, 128, BUNCH].into_iter();
+        let choices = blocks.filter(|&block| block <= most.max(BUNCH)).filter_map(|block| {
+            let (ranks, twig_ranks) = (tops.lines.count * block, tops.twig_ranks() * block);
+            // Ranks are read again for every tree, so they should stay in the fastest cache.
+            let spill = if ranks > CACHE_ROOM { cost::SPILL } else { 1.0 };
+            let room = WORK_ROOM.checked_sub(ranks + 2 * twig_ranks)?;
+            let (sweep_keys, below) = self.keys(tops.node_steps, block, room);
+            let sizes =
+                Sizes { block: block.min(most), sweep_keys, ranks, twig_ranks, ..self.sizes };
+            Some((tops.cost(block) * spill + below, sizes))
         });
         let best = choices.min_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, block, sweep_keys, ranks)) = best.filter(|best| best.0 < walk_cost) {
-            self.sizes = Sizes { block: block.min(max_block), sweep_keys, ranks, ..self.sizes };
-            self.tops = Some(tops);
-            self.advice.batch = true;
+        if let Some((cost, sizes)) = best.filter(|best| best.0 < self.costs.batch) {
+            (self.costs.batch, self.sizes, self.tops) = (cost, sizes, Some(tops));
         }
     }
 }

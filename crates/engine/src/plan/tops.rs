@@ -1,248 +1,155 @@
 //! Lays the tops of trees out for the sweep.
 
-use std::collections::BTreeMap;
+use treecast_model::Precision;
 
-use treecast_model::{FeatureId, Precision};
+use super::abreast::Abreast;
+use super::binary::{Binary, Question, windows};
+use super::columns::Sources;
+use super::crown::{Crown, Fork, MAX_EXITS};
+use super::lines::Lines;
+use super::{cost, leaves, twigs};
+use crate::kernel::rank::SIGN;
+use crate::kernel::sweep::{Below, SET_STEP, SET_WINDOW, Sweep, Top};
 
-use super::binary::{Binary, Kind, Question, windows};
-use super::columns::{Source, Sources};
-use super::cost::{self, Lengths};
-use super::leaves;
-use crate::kernel::sweep::{Ranking, SET_STEP, SET_WINDOW, SIGN, Sweep, Top};
-
-/// An exit's number is a byte.
-const MAX_EXITS: usize = 256;
-/// So is a rank, which runs from 0 to the number of cuts.
+/// A rank is a byte, which runs from 0 to the number of cuts.
 const MAX_CUTS: usize = 255;
-/// In a tree too large to sweep whole, a fork is swept if this share of rows meets it.
-const LEAST_SHARE: f64 = 1.0 / 100.0;
+
+/// What every way of sweeping starts from.
+pub(super) struct Material<'a> {
+    pub trees: &'a [Binary],
+    /// Where the trees' nodes are in the walk's table.
+    pub places: &'a [Vec<u32>],
+    pub sources: &'a Sources<'a>,
+    pub precision: Precision,
+    /// Whether leaves hold the indices of vectors, and not values.
+    pub vectors: bool,
+}
 
 /// The tables of a [`Sweep`], and what they cost.
 #[derive(Default)]
 pub(super) struct Tops {
-    rankings: Vec<Ranking>,
+    pub lines: Lines,
+    pub twig_lines: Lines,
     cuts: Vec<[u8; 8]>,
     tops: Vec<Top>,
     steps: Vec<[u8; 5]>,
     sets: Vec<[u8; 16]>,
     exits: Vec<[u8; 4]>,
+    twigs: Vec<[u8; 4]>,
     values: Vec<u8>,
-    /// The number of lines of ranks.
-    pub lines: usize,
-    /// The steps per row that are left to walk.
-    pub steps_below: f64,
+    /// The same trees for one row, if all are whole.
+    pub abreast: Option<Abreast>,
+    /// The steps per row that are left to walk in twigs, and in the walk's own table.
+    twig_steps: f64,
+    pub node_steps: f64,
+    /// The bytes of that table that those steps can read.
+    node_bytes: usize,
 }
 
-/// For each source, its first line of ranks and its cuts in order.
-type Lines = BTreeMap<Source, (usize, Vec<u64>)>;
-
 impl Tops {
-    /// `places` locates the trees' nodes for the walk. `values` is the type of leaves that hold one
-    /// value. There is no sweep of trees with no fork, or if it needs more than `max_lines`.
-    pub fn new(
-        trees: &[Binary],
-        places: &[Vec<u32>],
-        sources: &Sources<'_>,
-        values: Option<Precision>,
-        max_lines: usize,
-    ) -> Option<Self> {
-        let swept: Vec<Vec<bool>> = trees.iter().map(swept_forks).collect();
-        let mut tops = Self::default();
-        let lines = tops.add_rankings(trees, &swept, sources);
-        if !(1..=max_lines).contains(&tops.lines) {
+    /// Sweeps the forks that `least_share` of rows meet, with twigs below if asked and they fit.
+    pub fn new(material: &Material<'_>, least_share: f64, with_twigs: bool) -> Option<Self> {
+        let Material { trees, places, sources, precision, vectors } = *material;
+        let crowns: Vec<Crown<'_>> =
+            trees.iter().map(|tree| Crown::new(tree, least_share)).collect();
+        let ends_in_values = |crown: &Crown<'_>| !vectors && crown.is_whole();
+        let has_twigs =
+            |crown: &Crown<'_>| with_twigs && !ends_in_values(crown) && twigs::fit(crown);
+
+        let mut cuts = Vec::new();
+        let swept = crowns.iter().flat_map(|crown| &crown.forks);
+        let swept = swept.map(|fork| (fork.feature, fork.question));
+        let lines = Lines::new(swept, sources, MAX_CUTS, &mut cuts);
+        let below = crowns.iter().filter(|crown| has_twigs(crown)).flat_map(Crown::forks_below);
+        let below = below.map(|(feature, question, _)| (feature, question));
+        let twig_lines = Lines::new(below, sources, twigs::MAX_CUTS, &mut cuts);
+        if lines.count == 0 || twig_lines.count > twigs::MAX_LINES {
             return None;
         }
-        for ((tree, swept), places) in trees.iter().zip(&swept).zip(places) {
-            let (first_step, sets) = (tops.steps.len() as u32, tops.sets.len() as u32);
-            let exits = tops.add_steps(tree, swept, sources, &lines);
-            let steps = (first_step, tops.steps.len() as u32);
-            let top = match values.filter(|_| exits.len() == tree.leaves().count()) {
-                Some(precision) => Top {
-                    steps,
-                    sets,
-                    exits: tops.add_values(tree, &exits, precision),
-                    below: None,
-                },
-                None => {
-                    let (pace, cost) = lengths_below(tree, swept).pace();
-                    tops.steps_below += cost;
-                    Top { steps, sets, exits: tops.add_exits(&exits, places), below: Some(pace) }
-                }
+
+        let mut all = Self { lines, twig_lines, cuts, ..Self::default() };
+        for (crown, places) in crowns.iter().zip(places) {
+            let (first_step, sets) = (all.steps.len() as u32, all.sets.len() as u32);
+            crown.forks.iter().for_each(|fork| all.add_fork(fork, sources));
+            let (pace, steps) = crown.lengths_below().pace();
+            let (below, (starts, answers)) = if ends_in_values(crown) {
+                let answers =
+                    crown.exits.iter().filter_map(|&exit| crown.tree.nodes[exit].answer());
+                (Below::Nothing, (Vec::new(), answers.collect()))
+            } else if has_twigs(crown) {
+                all.twig_steps += steps;
+                (Below::Twigs(pace), twigs::add(crown, sources, &all.twig_lines, &mut all.twigs))
+            } else {
+                all.node_steps += steps;
+                all.node_bytes += 16 * crown.tree.nodes.len();
+                let starts = crown.exits.iter().map(|&exit| places[exit]);
+                (Below::Nodes(pace), (starts.collect(), Vec::new()))
             };
-            tops.tops.push(top);
+            let first_value = (all.values.len() / leaves::size(precision)) as u32;
+            let values = (first_value, first_value + answers.len() as u32);
+            let (steps, exits) = ((first_step, all.steps.len() as u32), all.exits.len() as u32);
+            all.tops.push(Top { steps, sets, exits, values, below });
+            all.exits.extend(starts.into_iter().map(u32::to_le_bytes));
+            all.values.extend(answers.into_iter().flat_map(|bits| leaves::bytes(precision, bits)));
         }
         // Vector code reads whole pages, and scalar code needs no check on a byte's index.
-        tops.cuts.extend([[0; 8]; 16]);
-        if let Some(precision) = values.filter(|_| !tops.values.is_empty()) {
-            tops.values.resize(tops.values.len() + MAX_EXITS * leaves::size(precision), 0);
+        all.cuts.extend([[0; 8]; 16]);
+        all.values.resize(all.values.len() + MAX_EXITS * leaves::size(precision), 0);
+        if all.is_whole() {
+            all.abreast = Abreast::new(&crowns, sources, &all.lines);
         }
-        Some(tops)
+        Some(all)
     }
 
     pub fn tables(&self) -> Sweep<'_> {
-        let Self { rankings, cuts, tops, steps, sets, exits, values, .. } = self;
-        Sweep { rankings, cuts, tops, steps, sets, exits, values }
+        let Self { lines, twig_lines, cuts, tops, steps, sets, exits, twigs, values, .. } = self;
+        let (rankings, twig_rankings) = (&lines.rankings, &twig_lines.rankings);
+        Sweep { rankings, twig_rankings, cuts, tops, steps, sets, exits, twigs, values }
     }
 
-    /// The cost per row, apart from the steps below.
-    pub fn cost(&self) -> f64 {
-        let rank = |ranking: &Ranking| cost::KEY + cost::RANK_LEVEL * f64::from(ranking.depth);
-        let end = |top: &Top| top.below.map_or(cost::SWEEP_LEAF, |_| cost::WALK_ENDS);
-        self.rankings.iter().map(rank).chain(self.tops.iter().map(end)).sum::<f64>()
-            + cost::SWEEP_STEP * self.steps.len() as f64
+    /// Whether nothing is left to walk.
+    pub fn is_whole(&self) -> bool {
+        self.exits.is_empty()
     }
 
-    fn add_rankings(
-        &mut self,
-        trees: &[Binary],
-        swept: &[Vec<bool>],
-        sources: &Sources<'_>,
-    ) -> Lines {
-        let mut lines = Lines::new();
-        let nodes = trees.iter().flat_map(|tree| &tree.nodes).zip(swept.iter().flatten());
-        for (node, _) in nodes.filter(|(_, swept)| **swept) {
-            let Kind::Fork { feature, ref question, .. } = node.kind else { continue };
-            match *question {
-                Question::Above { cut, missing } => {
-                    lines.entry(sources.number(feature, missing)).or_default().1.push(cut);
-                }
-                Question::Among(ref keys) => {
-                    for (first, _) in windows(keys, SET_WINDOW) {
-                        lines.entry(sources.category(feature, Some(first))).or_default();
-                    }
-                }
-            }
-        }
-        for (&source, (first_line, cuts)) in &mut lines {
-            let column = sources.column(source);
-            *first_line = self.lines;
-            if column.window.is_some() {
-                self.rankings.push(Ranking { column, cuts: 0, depth: 0 });
-                self.lines += 2;
-            }
-            cuts.sort_unstable();
-            cuts.dedup();
-            for cuts in cuts.chunks(MAX_CUTS) {
-                let depth = cuts.len().ilog2() + 1;
-                self.rankings.push(Ranking { column, cuts: self.cuts.len() as u32, depth });
-                self.cuts.extend(search_tree(cuts, depth).map(u64::to_le_bytes));
-                self.lines += 1;
-            }
-        }
-        lines
+    /// The number of ranks that a row needs for twigs.
+    pub fn twig_ranks(&self) -> usize {
+        if self.twigs.is_empty() { 0 } else { 1 + self.twig_lines.count }
     }
 
-    /// Adds a tree's steps in pre-order, and returns the nodes at its exits.
-    fn add_steps(
-        &mut self,
-        tree: &Binary,
-        swept: &[bool],
-        sources: &Sources<'_>,
-        lines: &Lines,
-    ) -> Vec<usize> {
-        let mut exit_counts = vec![1; tree.nodes.len()];
-        for (index, node) in tree.nodes.iter().enumerate().rev() {
-            if let (Kind::Fork { no, .. }, true) = (&node.kind, swept[index]) {
-                exit_counts[index] = exit_counts[*no] + exit_counts[no + 1];
-            }
-        }
-        let (mut exits, mut pending) = (Vec::new(), vec![0]);
-        while let Some(index) = pending.pop() {
-            match tree.nodes[index].kind {
-                Kind::Fork { feature, ref question, no } if swept[index] => {
-                    let from_to = [exits.len(), exits.len() + exit_counts[no]].map(|n| n as u8);
-                    self.add_fork(feature, question, from_to, sources, lines);
-                    pending.extend([no + 1, no]);
-                }
-                _ => exits.push(index),
-            }
-        }
-        exits
+    /// The cost per row in a block of this size, apart from computing [`Self::node_steps`].
+    pub fn cost(&self, block: usize) -> f64 {
+        let end = |top: &Top| match top.below {
+            Below::Nothing => cost::SWEEP_LEAF,
+            _ => cost::WALK_ENDS,
+        };
+        let step = cost::SWEEP_STEP.max(cost::SWEEP_LATENCY / block as f64);
+        let bytes = self.node_bytes + size_of_val(self.twigs.as_slice()) + self.values.len();
+        self.lines.cost(cost::RANK_LEVEL)
+            + self.twig_lines.cost(cost::TWIG_RANK_LEVEL)
+            + step * self.steps.len() as f64
+            + cost::TWIG_STEP * self.twig_steps
+            + cost::misses(bytes, self.twig_steps + self.node_steps, block)
+            + self.tops.iter().map(end).sum::<f64>() * (1.0 + cost::CALL_ROWS / block as f64)
     }
 
     /// A set takes a step per window. Any of them can move a row, and no other then finds it.
-    fn add_fork(
-        &mut self,
-        feature: FeatureId,
-        question: &Question,
-        [from, to]: [u8; 2],
-        sources: &Sources<'_>,
-        lines: &Lines,
-    ) {
+    fn add_fork(&mut self, &Fork { feature, question, no, yes }: &Fork<'_>, sources: &Sources<'_>) {
         let mut add = |line: usize, cut: u8| {
             let [low, high] = (line as u16).to_le_bytes();
-            self.steps.push([low, high, cut, from, to]);
+            self.steps.push([low, high, cut, no, yes]);
         };
         match *question {
             Question::Above { cut, missing } => {
-                let (first_line, cuts) = &lines[&sources.number(feature, missing)];
-                let rank = cuts.partition_point(|&other| other < cut);
-                add(first_line + rank / MAX_CUTS, (rank % MAX_CUTS) as u8 ^ SIGN);
+                let (line, rank) = self.lines.place(sources.number(feature, missing), cut);
+                add(line, rank as u8 ^ SIGN);
             }
             Question::Among(ref keys) => {
                 for (first, members) in windows(keys, SET_WINDOW) {
-                    add(lines[&sources.category(feature, Some(first))].0, SET_STEP);
+                    add(self.lines.first(sources.category(feature, Some(first))), SET_STEP);
                     self.sets.push(members.to_le_bytes());
                 }
             }
         }
     }
-
-    fn add_values(&mut self, tree: &Binary, exits: &[usize], precision: Precision) -> (u32, u32) {
-        let first = (self.values.len() / leaves::size(precision)) as u32;
-        for &exit in exits {
-            if let Kind::Leaf(bits) = tree.nodes[exit].kind {
-                self.values.extend(leaves::bytes(precision, bits));
-            }
-        }
-        (first, first + exits.len() as u32)
-    }
-
-    fn add_exits(&mut self, exits: &[usize], places: &[u32]) -> (u32, u32) {
-        let first = self.exits.len() as u32;
-        self.exits.extend(exits.iter().map(|&exit| places[exit].to_le_bytes()));
-        (first, self.exits.len() as u32)
-    }
-}
-
-/// Marks the forks to sweep: all of a small tree, else the likeliest.
-fn swept_forks(tree: &Binary) -> Vec<bool> {
-    let least_share = if tree.leaves().count() <= MAX_EXITS { 0.0 } else { LEAST_SHARE };
-    let mut swept = vec![false; tree.nodes.len()];
-    let mut frontier = std::collections::BinaryHeap::from([(1f64.to_bits(), 0)]);
-    let mut exits = 1;
-    while let Some((_, index)) = frontier.pop().filter(|_| exits < MAX_EXITS) {
-        let node = &tree.nodes[index];
-        if let (Kind::Fork { no, .. }, true) = (&node.kind, node.share >= least_share) {
-            swept[index] = true;
-            exits += 1;
-            // Shares are not negative, so their bits sort as they do.
-            frontier.extend([*no, no + 1].map(|child| (tree.nodes[child].share.to_bits(), child)));
-        }
-    }
-    swept
-}
-
-/// The lengths of the paths from the exits to the leaves.
-fn lengths_below(tree: &Binary, swept: &[bool]) -> Lengths {
-    let mut exit_depths = vec![0; tree.nodes.len()];
-    for (index, node) in tree.nodes.iter().enumerate() {
-        if let Kind::Fork { no, .. } = node.kind {
-            let depth = if swept[index] { tree.nodes[no].depth } else { exit_depths[index] };
-            exit_depths[no..no + 2].fill(depth);
-        }
-    }
-    let nodes = tree.nodes.iter().zip(exit_depths);
-    let leaves = nodes.filter(|(node, _)| matches!(node.kind, Kind::Leaf(_)));
-    leaves.map(|(leaf, exit_depth)| (leaf.depth - exit_depth, leaf.share)).collect()
-}
-
-/// Sorted cuts as a full search tree of `depth` levels, filled up with cuts that no key is above.
-fn search_tree(cuts: &[u64], depth: u32) -> impl Iterator<Item = u64> {
-    let cut = move |index: usize| {
-        let level = index.ilog2();
-        let position = ((2 * (index - (1 << level)) + 1) << (depth - 1 - level)) - 1;
-        cuts.get(position).copied().unwrap_or(u64::MAX)
-    };
-    std::iter::once(0).chain((1..1 << depth).map(cut))
 }

@@ -2,7 +2,8 @@
 
 use treecast_model::{Model, Precision, Prediction};
 
-use crate::kernel::sweep::Block;
+use crate::kernel::sweep::Room;
+use crate::kernel::vectors::{Loops, loops};
 use crate::kernel::walk::Float;
 use crate::{Plan, kernel};
 
@@ -44,38 +45,42 @@ impl<'a> Predictor<'a> {
             (self.plan.forest(), self.plan.sizes(), self.model.score_count());
         let mut totals = vec![P::from_word(0); count * scores];
         let mut keys = vec![0; sizes.row_keys.max(sizes.block_keys).max(sizes.sweep_keys)];
-        let mut ranks = vec![0; sizes.ranks + 64];
+        let (mut ranks, mut twig_ranks) = (vec![0; sizes.ranks + 64], vec![0; sizes.twig_ranks]);
         let aligned = ranks.as_ptr().addr().wrapping_neg() % 64;
+        let (vectors, across) = (self.loops().zip(self.plan.sweep()), self.plan.across());
         for (index, totals) in totals.chunks_mut(sizes.block * scores).enumerate() {
             let rows = &rows[index * sizes.block * forest.slots..];
             if totals.len() < sizes.least_block * scores {
                 for (row, totals) in totals.chunks_mut(scores).enumerate() {
                     let row = &rows[row * forest.slots..];
-                    forest.totals_row(row, &mut keys[..sizes.row_keys], totals);
+                    if let Some(((loops, sweep), across)) = vectors.zip(across) {
+                        across.totals_row(loops, (&forest, &sweep), row, totals);
+                    } else {
+                        forest.totals_row(row, &mut keys[..sizes.row_keys], totals);
+                    }
                 }
-                continue;
-            }
-            let (sweep_keys, ranks) = (&mut keys[..sizes.sweep_keys], &mut ranks[aligned..]);
-            if !self.sweep(&mut Block { rows, totals, keys: sweep_keys, ranks }) {
+            } else if let Some((loops, sweep)) = vectors {
+                let (ranks, keys) = (&mut ranks[aligned..], &mut keys[..sizes.sweep_keys]);
+                let room = Room { ranks, twig_ranks: &mut twig_ranks, keys };
+                sweep.totals_block(loops, &forest, rows, room, totals);
+            } else {
                 forest.totals_block(rows, &mut keys[..sizes.block_keys], totals);
             }
         }
         totals
     }
 
-    /// Sweeps a block, if the plan and the processor allow.
-    fn sweep<P: Float>(&self, block: &mut Block<'_, f64, P>) -> bool {
-        let Some(sweep) = self.plan.sweep() else { return false };
-        let forest = &self.plan.forest();
+    /// The loops for this processor's widest vectors.
+    fn loops<P: Float>(&self) -> Option<&'static dyn Loops<P>> {
         cfg_select! {
             all(target_arch = "x86_64", target_feature = "sse2") => {
-                self.avx512 && sweep.totals_block::<kernel::avx512::Avx512, _, _>(forest, block)
-                    || sweep.totals_block::<kernel::avx2::Avx2, _, _>(forest, block)
+                let widest = loops::<kernel::avx512::Avx512, P>().filter(|_| self.avx512);
+                widest.or_else(loops::<kernel::avx2::Avx2, P>)
             }
             all(target_arch = "aarch64", target_feature = "neon") => {
-                sweep.totals_block::<kernel::neon::Neon, _, _>(forest, block)
+                loops::<kernel::neon::Neon, P>()
             }
-            _ => false,
+            _ => None,
         }
     }
 }
