@@ -11,8 +11,8 @@ use treecast_verify::{Program, Subject, Toolchain};
 /// Enough rows for the harness to try batches that end on both sides of every block's size.
 const ROWS: usize = 1100;
 
-/// A model for each way of planning, with the tables that its C must hold.
-fn cases() -> Vec<(Model, InputType, &'static [&'static str])> {
+/// A model for each way of planning.
+fn cases() -> Vec<(Model, InputType)> {
     use InputType::{F32, F64};
     let mixed = Shape { trees: 12, classes: 0, reading_rules: true, ..Shape::default() };
     let numbers = Shape { levels: 0, reading_rules: false, ..mixed };
@@ -23,18 +23,16 @@ fn cases() -> Vec<(Model, InputType, &'static [&'static str])> {
     let singles = |model: &Model| model.sum.precision == treecast_model::Precision::F32;
     let doubles = |model: &Model| model.sum.precision == treecast_model::Precision::F64;
     let shares = |model: &Model| model.trees[0].width() > 1;
-    let by_class = |model: &Model| model.trees[0].width() == 1;
     vec![
-        (find(Shape { trees: 60, depth: 7, features: 2, ..numbers }, doubles), F64, &["values"]),
-        (find(Shape { depth: 7, classes: 2, ..mixed }, singles), F32, &["values", "sets"]),
-        (find(Shape { trees: 30, depth: 12, features: 10, ..numbers }, any), F64, &["exits"]),
-        (find(Shape { depth: 9, classes: 3, levels: 300, ..mixed }, shares), F64, &["vectors"]),
-        (find(Shape { trees: 300, depth: 2, classes: 5, ..mixed }, by_class), F64, &["sets"]),
-        (find(Shape { features: 400, ..mixed }, any), F32, &["nodes"]),
-        (find(Shape { trees: 1, depth: 9, features: 28, ..numbers }, any), F64, &["nodes"]),
-        (find(Shape { trees: 1, depth: 7, classes: 3, ..mixed }, any), F32, &["nodes"]),
-        (find(Shape { trees: 2, depth: 0, ..numbers }, any), F64, &["nodes"]),
-        (chain(300), F64, &["nodes"]),
+        (find(Shape { trees: 70, depth: 6, features: 20, ..numbers }, doubles), F64),
+        (find(Shape { trees: 140, depth: 4, classes: 3, ..mixed }, singles), F32),
+        (find(Shape { trees: 16, depth: 12, features: 5, ..numbers }, any), F64),
+        (find(Shape { depth: 9, classes: 3, levels: 300, ..mixed }, shares), F64),
+        (find(Shape { features: 400, ..mixed }, any), F32),
+        (find(Shape { trees: 1, depth: 9, features: 28, ..numbers }, any), F64),
+        (find(Shape { trees: 1, depth: 7, classes: 3, ..mixed }, any), F32),
+        (find(Shape { trees: 2, depth: 0, ..numbers }, any), F64),
+        (chain(300), F64),
     ]
 }
 
@@ -45,14 +43,10 @@ fn text(model: &Model, language: Language, options: &Options) -> String {
 fn assert_exact(language: Language, path: &Options) {
     let cases = cases();
     let mut subjects = Vec::new();
-    for (index, (model, input_type, tables)) in cases.iter().enumerate() {
+    for (index, (model, input_type)) in cases.iter().enumerate() {
         let (name, input_type) = (Some(format!("m{index}")), *input_type);
         let options = Options { name, input_type, style: Style::Tables, ..path.clone() };
-        let text = text(model, language, &options);
-        for table in tables.iter().filter(|_| language.is_c() && !path.portable) {
-            assert!(text.contains(&format!("kernel_{table}[]")), "case {index} has no {table}");
-        }
-        subjects.push(Subject::new(model, language, text).unwrap());
+        subjects.push(Subject::new(model, language, text(model, language, &options)).unwrap());
     }
 
     let mut toolchain = Toolchain::from_env();
@@ -64,6 +58,16 @@ fn assert_exact(language: Language, path: &Options) {
         let report = program.check(index, &boundary_rows(model, 7, ROWS)).unwrap();
         assert!(report.passed(), "case {index}: {report}");
     }
+}
+
+#[test]
+fn the_cases_need_every_kernel() {
+    let options = Options { style: Style::Tables, ..Options::default() };
+    let texts: Vec<_> =
+        cases().iter().map(|(model, _)| text(model, Language::CHeader, &options)).collect();
+    let marks = ["sets[]", "twigs[]", "chunks[]", "verdicts[]", "vectors[]", "below == 2"];
+    let unused = marks.iter().filter(|&mark| !texts.iter().any(|text| text.contains(mark)));
+    assert_eq!(unused.collect::<Vec<_>>(), [] as [&&str; 0]);
 }
 
 macro_rules! test_each_path {
@@ -96,7 +100,7 @@ test_each_path!(rust, Language::Rust);
 fn portable_files_have_no_unsafe_or_vector_code() {
     let model = random_model(1, Shape { trees: 50, ..Shape::default() });
     let portable = Options { portable: true, ..Options::default() };
-    for (language, mark) in [(Language::Rust, "unsafe"), (Language::CSource, "immintrin.h")] {
+    for (language, mark) in [(Language::Rust, "unsafe"), (Language::CSource, "__asm__")] {
         assert!(text(&model, language, &Options::default()).contains(mark));
         assert!(!text(&model, language, &portable).contains(mark));
     }

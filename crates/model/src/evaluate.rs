@@ -67,33 +67,62 @@ impl Model {
 
     /// The class or value that these totals give.
     pub fn prediction_from(&self, totals: &[f64]) -> Prediction {
-        let mut scores = self.scores_from(totals);
+        self.prediction_using(totals, &mut Vec::new())
+    }
+
+    /// The same, with room for the scores that many rows can share.
+    #[inline]
+    pub fn prediction_using(&self, totals: &[f64], room: &mut Vec<f64>) -> Prediction {
+        room.clear();
+        let scores = self.push_scores(totals, room);
         if self.target.is_classification() {
-            return Prediction::Class(self.decision().class(&scores));
+            return Prediction::Class(self.decision().class(scores));
         }
-        self.link.apply(&mut scores);
+        self.link.apply(scores);
         Prediction::Value(scores[0])
     }
 
     /// The probabilities that these totals give.
     pub fn proba_from(&self, totals: &[f64]) -> Vec<f64> {
-        let mut shares = self.scores_from(totals);
-        self.link.apply(&mut shares);
-        match (self.target.classes.len(), shares.as_slice()) {
-            (0, _) => Vec::new(),
-            (2, &[second]) => vec![1.0 - second, second],
-            _ => shares,
+        let mut shares = Vec::new();
+        self.push_proba(totals, &mut shares);
+        shares
+    }
+
+    /// The same, added to the end of `out`.
+    #[inline]
+    pub fn push_proba(&self, totals: &[f64], out: &mut Vec<f64>) {
+        if !self.target.is_classification() {
+            return;
+        }
+        let shares = self.push_scores(totals, out);
+        self.link.apply(shares);
+        if let (2, [share]) = (self.target.classes.len(), shares) {
+            let second = std::mem::replace(share, 1.0 - *share);
+            out.push(second);
         }
     }
 
     /// The raw scores that these totals give.
     pub fn margin_from(&self, totals: &[f64]) -> Vec<f64> {
-        if self.sum.undivided_margin { totals.to_vec() } else { self.scores_from(totals) }
+        let mut margin = totals.to_vec();
+        self.make_margin(&mut margin);
+        margin
     }
 
-    fn scores_from(&self, totals: &[f64]) -> Vec<f64> {
-        let mut scores = totals.to_vec();
-        self.sum.finish(&mut scores);
-        scores
+    /// The same, in place of the totals.
+    #[inline]
+    pub fn make_margin(&self, totals: &mut [f64]) {
+        if !self.sum.undivided_margin {
+            self.sum.finish(totals);
+        }
+    }
+
+    #[inline]
+    fn push_scores<'a>(&self, totals: &[f64], out: &'a mut Vec<f64>) -> &'a mut [f64] {
+        let start = out.len();
+        out.extend(totals.iter().copied());
+        self.sum.finish(&mut out[start..]);
+        &mut out[start..]
     }
 }

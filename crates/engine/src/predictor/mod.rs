@@ -88,20 +88,26 @@ impl<'a> Predictor<'a> {
 impl Answers<'_> {
     /// The class or value of each row.
     pub fn predictions(&self) -> Vec<Prediction> {
-        self.rows().map(|totals| self.model.prediction_from(totals)).collect()
+        let mut room = Vec::new();
+        self.rows().map(|totals| self.model.prediction_using(totals, &mut room)).collect()
     }
 
     /// A probability per class for each row, one row after another.
     pub fn probabilities(&self) -> Vec<f64> {
-        self.rows().flat_map(|totals| self.model.proba_from(totals)).collect()
+        let mut shares = Vec::with_capacity(self.rows().len() * self.model.target.classes.len());
+        self.rows().for_each(|totals| self.model.push_proba(totals, &mut shares));
+        shares
     }
 
     /// The raw scores of each row, one row after another.
     pub fn margins(&self) -> Vec<f64> {
-        self.rows().flat_map(|totals| self.model.margin_from(totals)).collect()
+        let mut margins = self.totals.clone();
+        let rows = margins.chunks_exact_mut(self.model.score_count());
+        rows.for_each(|totals| self.model.make_margin(totals));
+        margins
     }
 
-    fn rows(&self) -> impl Iterator<Item = &[f64]> {
+    fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> {
         self.totals.chunks_exact(self.model.score_count())
     }
 }
