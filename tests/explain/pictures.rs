@@ -11,7 +11,7 @@ fn the_picture_in_the_manual_is_current() {
     let committed = std::fs::read_to_string(repo("docs/penguins.svg")).unwrap();
     assert!(
         trained("penguins", &options).read("tree.svg") == committed,
-        "run the command under the picture in docs/explaining.md"
+        "redraw docs/penguins.svg with the command under it in docs/explaining.md"
     );
 }
 
