@@ -121,15 +121,20 @@ def large_page(data: Path) -> None:
         run(TREECAST, "train", data, "--target", "income", *PLAIN_TREE, *limit, "-o", model)
         page = browser.new_page(viewport={"width": 1400, "height": 900})
 
-        def act(script: str) -> Callable[[], object]:
-            return lambda: (page.evaluate(script), drawn(page))
+        def open_page() -> None:
+            page.goto(file.as_uri())
+            drawn(page)
 
-        steps = {
+        def act(element: str, method: str = "click") -> None:
+            page.evaluate(f"document.getElementById('{element}').{method}()")
+            drawn(page)
+
+        steps: dict[str, Callable[[], object]] = {
             "write the page": lambda: run(TREECAST, "show", model, "--data", data, "-o", file),
-            "open it": lambda: (page.goto(file.as_uri()), drawn(page)),
-            "unfold every node": act("document.getElementById('unfold-all').click()"),
-            "zoom": act("document.getElementById('zoom-in').click()"),
-            "trace a row": act("document.getElementById('row').requestSubmit()"),
+            "open it": open_page,
+            "unfold every node": lambda: act("unfold-all"),
+            "zoom": lambda: act("zoom-in"),
+            "trace a row": lambda: act("row", "requestSubmit"),
         }
         seconds = best_seconds(steps)
         title = f"A page of {PAGE_LEAVES:,} leaves, {file.stat().st_size / 1e6:.1f} MB"
