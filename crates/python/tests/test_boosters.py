@@ -2,6 +2,7 @@
 
 import lightgbm
 import numpy as np
+import pandas as pd
 import pytest
 import treecast
 import xgboost
@@ -61,3 +62,10 @@ def test_garbled_levels_are_asked_for():
         treecast.convert(estimator)
     model = treecast.convert(estimator, levels={"colour": frame.colour.cat.categories})
     assert_agrees(model, estimator, frame)
+
+
+def test_levels_that_python_spells_with_an_exponent_are_found():
+    frame = pd.DataFrame({"dose": pd.Categorical([1e-7, 2.5e-5, 1.0, 1e22] * 9)})
+    settings = {"min_child_samples": 1, "min_data_per_group": 1, "verbose": -1}
+    estimator = lightgbm.LGBMRegressor(n_estimators=9, **settings).fit(frame, [1, 2, 4, 8] * 9)
+    assert_agrees(treecast.convert(estimator), estimator, frame)

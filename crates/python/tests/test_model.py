@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,8 @@ def test_every_form_of_the_rows_gives_the_same_answers(forest):
     wide = np.repeat(rows, 2, axis=1)
     for form in [np.asfortranarray(rows), rows.astype("f4"), rows.astype(">f8"), wide[:, ::2]]:
         assert_same_bits(forest.predict(form, threads=3), expected)
+    masked = np.ma.masked_equal(np.nan_to_num(rows, nan=-7), -7)
+    assert_same_bits(forest.predict(masked), expected)
     polars = pl.DataFrame({name: frame[name].to_numpy() for name in reversed(NUMBERS)})
     for form in [frame, polars, polars.fill_nan(None), rows.tolist(), rows.astype(object)]:
         assert_same_bits(forest.predict(form), expected)
@@ -107,6 +110,7 @@ def test_rows_that_do_not_fit_are_refused(forest):
     frame = table()[0]
     for rows, message in [
         (np.zeros((2, 4)), "4 columns, and the model 3"),
+        (pl.LazyFrame({"age": [1]}), "LazyFrame"),
         (np.zeros(3), "2 dimensions"),
         (frame.drop(columns="age"), "age"),
         (frame.assign(age="old"), "old"),
@@ -169,3 +173,12 @@ def test_a_pipeline_compiles_to_code_that_reads_raw_columns(source, tmp_path):
 def test_the_command_reports_as_the_binary_does():
     assert command("--version").stdout == f"treecast {treecast.__version__}\n"
     assert [command(*words).returncode for words in (["show", "absent.json"], ["shw"])] == [1, 2]
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
+    page = (EXAMPLES.parent / "docs/python.md").read_text(encoding="utf-8")
+    shutil.copytree(EXAMPLES / "data", tmp_path / "examples/data")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "CASE" in capsys.readouterr().out
+    assert (tmp_path / "penguins.h").exists()

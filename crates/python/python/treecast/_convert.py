@@ -44,6 +44,8 @@ def convert(model: Any, **overrides: "Unpack[Overrides]") -> Model:
     The result gives the answers of the model's own `predict`. A pipeline's encoders, imputers and
     scalers are folded into the splits, so that the result reads the raw columns.
     """
+    if isinstance(model, str | PathLike):
+        raise TypeError("`convert` takes a fitted model; for a file, call `load`")
     estimator, steps = _pipeline.take_apart(model)
     kind, setting = kind_of(estimator), _setting(overrides)
     is_booster = kind in ("xgboost.Booster", "lightgbm.Booster")

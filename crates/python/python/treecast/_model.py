@@ -89,6 +89,11 @@ class Model:
             return _frames.columns(data, self._used_names if has_all else None)
         if hasattr(data, "toarray"):
             raise Error("a sparse matrix is not taken, as libraries differ on what it leaves out")
+        if hasattr(type(data), "columns"):
+            # As an array it would lose its names, and be matched by position.
+            raise Error(f"a {type(data).__name__} is not taken; make it a pandas or polars frame")
+        if isinstance(data, np.ma.MaskedArray):
+            data = data.astype(np.result_type(data, np.float64)).filled(np.nan)
         array = np.asarray(data)
         if array.dtype.kind in "US" and array is not data:
             # NumPy has made texts of the numbers and gaps in a mixed list.
