@@ -48,7 +48,9 @@ fn form(text: &str) -> String {
     let is_decimal = !cell::is_zero_padded(text)
         && text.len() <= 16
         && text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
-    let number = is_decimal.then(|| DecimalMark::Point.read(text)).flatten();
+    // Programs write an exponent with its sign, which a code such as `1e5` lacks.
+    let has_exponent = text.contains("e-") || text.contains("e+");
+    let number = (is_decimal || has_exponent).then(|| DecimalMark::Point.read(text)).flatten();
     let number = number.or_else(|| cell::boolean(text).map(f64::from));
     number.map_or_else(|| cell::composed(text), cell::spell)
 }
