@@ -1,4 +1,12 @@
 CASE
+{%- if !refusals.is_empty() %}
+  -- Text that is no number stops the query.
+  {%- for refusal in refusals %}
+  WHEN {{ refusal.test }}
+    THEN {{ refusal.failure }}
+  {%- endfor %}
+  -- The tree.
+{%- endif %}
 {%- for line in lines %}
 {{ line.indent }}
   {%- match line.kind %}

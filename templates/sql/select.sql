@@ -42,11 +42,29 @@ SELECT
   {{- named(columns, 2) }}
 FROM {{ table }} AS {{ self::TABLE_ALIAS }}
   {%- for stage in stages %}
-    {%- if let Staging::Lateral { open, close } = staging %}
-{{ open }}
+    {%- if staging == Staging::LateralCtes %}
+      {%- if loop.first %}
+CROSS JOIN LATERAL (WITH
+      {%- endif %}
+  {{ stage.name }} AS (
+    SELECT{% if !loop.first %} *,{% endif %}
+      {{- named(stage.columns, 6) }}
+      {%- if !loop.first %}
+    FROM {{ stages[loop.index0 - 1].name }}
+      {%- endif %}
+      {#- The offset keeps the planner from copying a value into each place that uses it. #}
+    OFFSET 0
+  ){% if !loop.last %},{% endif %}
+      {%- if loop.last %}
+  SELECT * FROM {{ stage.name }}
+) AS {{ stage.name }}
+      {%- endif %}
+
+    {%- else if let Staging::Lateral { join } = staging %}
+{{ join }} (
   SELECT
     {{- named(stage.columns, 4) }}
-{{ close }} AS {{ stage.name }}
+) AS {{ stage.name }}
 
     {%- else if staging == Staging::LateralView %}
 LATERAL VIEW INLINE(ARRAY(STRUCT(
@@ -72,9 +90,11 @@ CROSS JOIN JSON_EACH('[[' ||
     {%- endif %}
   {%- endfor %}
   {%- if !refusals.is_empty() %}
+-- Text that is no number stops the query.
 WHERE CASE
     {%- for refusal in refusals %}
-  WHEN {{ refusal.test }} THEN {{ refusal.failure }}
+  WHEN {{ refusal.test }}
+    THEN {{ refusal.failure }}
     {%- endfor %}
   ELSE 1
 END = 1

@@ -30,7 +30,7 @@ pub fn all(session: &mut Session) {
     let worded = stump(Feature::category("x", ["no", "yes"]), by_level());
 
     let two_to_53 = 9_007_199_254_740_992.0;
-    let texts: Cells = &[("'10'", "right"), ("' 9.5 '", "left"), ("'?'", "gap"), ("''", "gap")];
+    let texts: Cells = &[("'10'", "right"), ("'9.5'", "left"), ("' ?'", "gap"), ("''", "gap")];
     let mut cases: Vec<(Model, Type, Cells)> = vec![
         (
             number(two_to_53),

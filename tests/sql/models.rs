@@ -24,7 +24,7 @@ pub fn random(session: &mut Session, seeds: Range<u64>) {
             options.sql.view = (seed % 5 == 1).then(|| "scored".into());
             options.sql.dbt = seed % 5 == 2;
         }
-        let (model, title) = (for_engine(model, session.dialect), format!("seed {seed}"));
+        let (model, title) = (with_distinct_columns(model), format!("seed {seed}"));
         let rows = [witnesses(&model, session.dialect), boundary_rows(&model, seed, 30)].concat();
         session.matches(&title, model, &options, rows);
     }
@@ -36,7 +36,7 @@ fn awkward_names(session: &mut Session) {
     let count = AWKWARD_NAMES.len();
     let shape = Shape { features: count, levels: count, classes: count, ..Shape::default() };
     let model = random_model(1, Shape { depth: 8, awkward_names: true, ..shape });
-    let model = for_engine(model, session.dialect);
+    let model = with_distinct_columns(model);
     let mut options = session.options(Some("loans"));
     (options.sql.proba, options.sql.dbt) = (true, true);
     let rows = sample(Witness::of(&model, Precision::F64).rows, 60);
@@ -54,8 +54,8 @@ pub fn sample(rows: Vec<Vec<f64>>, most: usize) -> Vec<Vec<f64>> {
     rows.into_iter().step_by(step).collect()
 }
 
-/// Renames the columns that no table of the engine can have.
-pub fn for_engine(model: Model, _dialect: Dialect) -> Model {
+/// Most engines cannot hold both `self` and `Self` in a table.
+fn with_distinct_columns(model: Model) -> Model {
     let mut draft = model.into_draft();
     for feature in draft.features.iter_mut().filter(|feature| feature.name == "Self") {
         feature.name = "Other Self".into();

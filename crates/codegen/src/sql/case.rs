@@ -10,7 +10,8 @@ use crate::lower::{Condition, Order, StepKind, lower};
 
 #[derive(Template)]
 #[template(path = "sql/case.sql")]
-struct Case {
+struct Case<'a> {
+    refusals: &'a [&'a Refusal],
     lines: Vec<Line>,
 }
 
@@ -64,9 +65,6 @@ pub(super) fn case(tree: &Tree, parts: &Parts<'_>) -> Result<String, Error> {
 
     let mut lines = Vec::new();
     let mut add = |indent: usize, kind| lines.push(Line { indent: "  ".repeat(indent), kind });
-    for Refusal { test, failure } in parts.refusals {
-        add(1, LineKind::When { test: test.clone(), answer: failure.clone() });
-    }
     let deepest = most_nesting - 1;
     // For each open chain, the test of its current arm, unless that is the last.
     let mut arms: Vec<Option<String>> = Vec::new();
@@ -96,5 +94,5 @@ pub(super) fn case(tree: &Tree, parts: &Parts<'_>) -> Result<String, Error> {
             }
         }
     }
-    Ok(Case { lines }.render()?)
+    Ok(Case { refusals: parts.refusals, lines }.render()?)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::grammar::{BadText, Double, Escape, Grammar, Limits, NameCase, Nan, Staging};
+use super::grammar::{BadText, Double, Escape, Failure, Grammar, Limits, NameCase, Nan, Staging};
 
 /// An engine's kind of SQL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +71,7 @@ const USUAL: Grammar = Grammar {
     to_single: None,
     nan: Some(Nan { is: "ISNAN({})", is_not: "NOT ISNAN({})", is_greatest: true }),
     bad_text: BadText::Fails,
+    failure: Failure::Value("ERROR({})"),
     exp_fails: false,
     greatest: "GREATEST",
     to_text: "TRIM(CAST({} AS VARCHAR), ' ')",
@@ -79,6 +80,7 @@ const USUAL: Grammar = Grammar {
     type_name: None,
     concat: Some("||"),
     staging: Staging::Ctes { exclude: "EXCLUDE" },
+    fence: "{}",
     most_nesting: 32,
     trees_per_stage: 200,
     column_per_tree: false,
@@ -102,8 +104,9 @@ const SQLITE: Grammar = Grammar {
         is_not: "{} = CAST({} AS NUMERIC)",
         is_greatest: true,
     }),
+    bad_text: BadText::ActsAsNan,
     // Outside triggers, a bad JSON path is the one error that quotes a text of our choice.
-    bad_text: BadText::ActsAsNan { fail: "JSON_EXTRACT('0', {})" },
+    failure: Failure::Value("JSON_EXTRACT('0', {})"),
     greatest: "MAX",
     to_text: "TRIM({})",
     without_zero_fraction: "TRIM(REPLACE({} || ' ', '.0 ', ' '))",
@@ -118,7 +121,9 @@ const SQLITE: Grammar = Grammar {
 const DUCKDB: Grammar = Grammar {
     title: "DuckDB",
     to_single: Some("CAST({} AS FLOAT)"),
-    bad_text: BadText::FailsOrNull { lenient: "TRY_CAST({} AS DOUBLE)", fail: "ERROR({})" },
+    bad_text: BadText::FailsOrNull { lenient: "TRY_CAST({} AS DOUBLE)" },
+    // Without it, a filter or an aggregate over the query multiplies its size at every stage.
+    fence: "UNNEST([{}])",
     type_name: Some("TYPEOF({})"),
     // Its optimiser takes more than a minute over a plain sum of 500 trees.
     column_per_tree: true,
@@ -135,8 +140,8 @@ const POSTGRES: Grammar = Grammar {
     nan: Some(NAN_BY_EQUALITY),
     exp_fails: true,
     to_text: "TRIM({}::text)",
-    // The offset keeps the planner from copying a stage into each place that uses it.
-    staging: Staging::Lateral { open: "CROSS JOIN LATERAL (", close: "  OFFSET 0\n)" },
+    // With a join for each stage, it would cache rows by every mention of an earlier stage.
+    staging: Staging::LateralCtes,
     limits: Limits { columns: 1664, ..Limits::NONE },
     advice: Some((
         20_000,
@@ -155,9 +160,9 @@ const MYSQL: Grammar = Grammar {
     bad_text: BadText::Misread {
         is_text: "CHARSET({}) <> 'binary'",
         is_bad: "{} NOT REGEXP '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$'",
-        // An overflow is the one error that quotes its expression.
-        fail: "EXP(999 + LENGTH({}))",
     },
+    // An overflow is the one error that quotes its expression.
+    failure: Failure::Value("EXP(999 + LENGTH({}))"),
     exp_fails: true,
     to_text: "TRIM(CONVERT({} USING utf8mb4))",
     bytewise: "CAST({} AS BINARY)",
@@ -177,6 +182,12 @@ const CLICKHOUSE: Grammar = Grammar {
     infinity: Some("inf"),
     to_double: "toFloat64({})",
     nan: Some(Nan { is: "isNaN({})", is_not: "NOT isNaN({})", is_greatest: false }),
+    // From a text that may be NULL, the cast gives NULL where it would fail.
+    bad_text: BadText::Misread {
+        is_text: "toTypeName({}) LIKE '%String%'",
+        is_bad: "toFloat64({}) IS NULL",
+    },
+    failure: Failure::Test("throwIf"),
     to_text: "trimBoth(toString({}))",
     staging: Staging::Ctes { exclude: "EXCEPT" },
     advice: Some((
@@ -192,7 +203,8 @@ const SPARK: Grammar = Grammar {
     name_quotes: ['`', '`'],
     escape: Escape::Unicode,
     to_single: Some("CAST({} AS FLOAT)"),
-    bad_text: BadText::FailsOrNull { lenient: "TRY_CAST({} AS DOUBLE)", fail: "RAISE_ERROR({})" },
+    bad_text: BadText::FailsOrNull { lenient: "TRY_CAST({} AS DOUBLE)" },
+    failure: Failure::Value("RAISE_ERROR({})"),
     to_text: "TRIM(CAST({} AS STRING))",
     staging: Staging::LateralView,
     // More CASEs than this make a Java method that is too long for the JIT compiler.
@@ -243,7 +255,7 @@ const SQLSERVER: Grammar = Grammar {
     without_zero_fraction: "TRIM(REPLACE({} + ' ', '.0 ', ' '))",
     bytewise: "{} COLLATE Latin1_General_100_BIN2",
     concat: Some("+"),
-    staging: Staging::Lateral { open: "CROSS APPLY (", close: ")" },
+    staging: Staging::Lateral { join: "CROSS APPLY" },
     // Of its ten levels, reading a column takes up to two.
     most_nesting: 8,
     // An expression holds 65,535 names and constants, and a leaf with its test takes three.
@@ -257,7 +269,7 @@ const TRINO: Grammar = Grammar {
     infinity: Some("INFINITY()"),
     nan: Some(Nan { is: "IS_NAN({})", is_not: "NOT IS_NAN({})", is_greatest: false }),
     to_text: "TRIM(BOTH ' ' FROM CAST({} AS VARCHAR))",
-    staging: Staging::Lateral { open: "CROSS JOIN LATERAL (", close: ")" },
+    staging: Staging::Lateral { join: "CROSS JOIN LATERAL" },
     // Each column becomes a Java method, whose size is limited.
     column_per_tree: true,
     advice: Some((1_000_000, "Raise the server's query.max-length above this file's size.")),

@@ -73,7 +73,7 @@ fn totals(writer: &mut Writer<'_>, trees: &[Tree]) -> Result<Vec<String>, Error>
 fn widened(writer: &Writer<'_>, total: String) -> String {
     match writer.model.sum.precision {
         Precision::F64 => total,
-        Precision::F32 => fill(writer.grammar.to_double, &format!("({total})")),
+        Precision::F32 => fill(writer.grammar.to_double, &total),
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) struct Grammar {
     pub to_single: Option<&'static str>,
     pub nan: Option<Nan>,
     pub bad_text: BadText,
+    pub failure: Failure,
     /// Whether `EXP` fails where it would overflow or underflow.
     pub exp_fails: bool,
     pub greatest: &'static str,
@@ -37,6 +38,8 @@ pub(super) struct Grammar {
     pub concat: Option<&'static str>,
 
     pub staging: Staging,
+    /// Keeps the planner from copying a stage's value into each place that uses it.
+    pub fence: &'static str,
     /// How many CASEs may enclose one another.
     pub most_nesting: usize,
     /// How many trees one stage may add.
@@ -97,13 +100,22 @@ pub(super) struct Nan {
 pub(super) enum BadText {
     /// The cast fails.
     Fails,
-    /// The cast fails, and `lenient` gives NULL instead. `fail` raises a message.
-    FailsOrNull { lenient: &'static str, fail: &'static str },
+    /// The cast fails, and `lenient` gives NULL instead.
+    FailsOrNull { lenient: &'static str },
     /// The cast gives a wrong number, and `is_bad` tells when.
-    Misread { is_text: &'static str, is_bad: &'static str, fail: &'static str },
+    Misread { is_text: &'static str, is_bad: &'static str },
     /// The cast gives a wrong number. Uncast and compared with a cast constant, good text counts
     /// as its number and bad text as [`Nan`].
-    ActsAsNan { fail: &'static str },
+    ActsAsNan,
+}
+
+/// How a query raises an error of its own.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Failure {
+    /// By evaluating this with a message.
+    Value(&'static str),
+    /// By calling this function with a test that is true, and a constant message.
+    Test(&'static str),
 }
 
 /// How a query computes a value once, uses it later, and leaves it out of its result.
@@ -111,8 +123,10 @@ pub(super) enum BadText {
 pub(super) enum Staging {
     /// A chain of CTEs, and at the end `*` with this keyword.
     Ctes { exclude: &'static str },
-    /// A subquery joined to each row, between these two texts.
-    Lateral { open: &'static str, close: &'static str },
+    /// Such a chain without the table's columns, joined to each row.
+    LateralCtes,
+    /// A subquery for each stage, joined to each row by these words.
+    Lateral { join: &'static str },
     /// A generator of one row.
     LateralView,
     /// A JSON array joined to each row. It carries only numbers.

@@ -30,7 +30,7 @@ pub use columns::{Column, Meaning, columns};
 pub use dialect::Dialect;
 pub use form::select_from;
 use form::{Form, Select};
-use grammar::Grammar;
+use grammar::{Grammar, Staging};
 pub use options::SqlOptions;
 pub use rule::where_clause;
 use stages::{Named, Stages};
@@ -117,10 +117,14 @@ fn select(
 }
 
 fn require_within_limits(writer: &Writer<'_>, columns: usize, bytes: usize) -> Result<(), Error> {
-    let Grammar { title, limits, .. } = writer.grammar;
+    let Grammar { title, limits, staging, .. } = writer.grammar;
+    let staged = match staging {
+        Staging::LateralCtes => writer.stages.list.iter().map(|stage| stage.columns.len()).sum(),
+        _ => 0,
+    };
     let needs = [
         (writer.stages.list.len(), limits.stages, "joined stages"),
-        (columns, limits.columns, "columns"),
+        (columns.max(staged), limits.columns, "columns"),
         (bytes, limits.bytes, "bytes"),
     ];
     match needs.into_iter().find(|(needed, most, _)| needed > most) {

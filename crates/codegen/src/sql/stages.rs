@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::grammar::{Grammar, Staging};
+use super::grammar::{Grammar, Staging, fill};
 
 /// More columns than this go in a further stage. SQLite joins a stage's values with one operator
 /// each, and those count towards its limit on an expression's depth.
@@ -43,6 +43,11 @@ impl Stages {
 
     /// Computes `value`, and returns what later stages call it. `about` goes into that name.
     pub fn add(&mut self, about: &str, value: String) -> String {
+        self.add_unfenced(about, fill(self.grammar.fence, &value))
+    }
+
+    /// Like [`Self::add`], for a value that only fenced values or the final columns use.
+    pub fn add_unfenced(&mut self, about: &str, value: String) -> String {
         let has_room = |stage: &Stage| stage.columns.len() < MOST_COLUMNS;
         if !(self.is_open && self.list.last().is_some_and(has_room)) {
             let name = self.claim(&format!("stage_{}", self.list.len() + 1));
@@ -52,7 +57,7 @@ impl Stages {
         let name = self.claim(about);
         let stage = self.list.last_mut().expect("an open stage");
         let reference = match self.grammar.staging {
-            Staging::Ctes { .. } => name.clone(),
+            Staging::Ctes { .. } | Staging::LateralCtes => name.clone(),
             Staging::JsonEach => {
                 format!("JSON_EXTRACT({}.value, '$[{}]')", stage.name, stage.columns.len())
             }
@@ -65,7 +70,7 @@ impl Stages {
     /// Like [`Self::add`], for one tree of a sum.
     pub fn add_tree(&mut self, value: String) -> String {
         self.trees += 1;
-        self.add(&format!("tree_{}", self.trees), value)
+        self.add_unfenced(&format!("tree_{}", self.trees), value)
     }
 
     /// A name that needs no quotes, and that a user's column is unlikely to have.

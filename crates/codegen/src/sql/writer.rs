@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         let (is_joined, reads_once) = match grammar.staging {
             _ if is_expression => (false, false),
             Staging::Ctes { .. } => (false, true),
-            Staging::Lateral { .. } => (true, trees.len() > 1),
+            Staging::LateralCtes | Staging::Lateral { .. } => (true, trees.len() > 1),
             Staging::LateralView => (true, walks),
             Staging::JsonTable | Staging::JsonEach => (true, false),
         };
@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
             let column = if is_joined { format!("{TABLE_ALIAS}.{name}") } else { name };
             let mut input = Input::new(grammar, feature, &column, reads_once);
             if reads_once {
-                input.move_to_stage(|reading| stages.add(&feature.name, reading));
+                input.move_to_stage(|reading| stages.add_unfenced(&feature.name, reading));
             }
             inputs.insert(id, input);
         }

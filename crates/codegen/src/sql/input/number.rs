@@ -4,7 +4,7 @@ use treecast_model::{Bounds, Feature};
 
 use super::{all_of, among, missing_texts};
 use crate::lower::Check;
-use crate::sql::grammar::{BadText, Grammar, Nan, fill};
+use crate::sql::grammar::{BadText, Failure, Grammar, Nan, fill};
 
 /// Integers of these sizes change when they are made doubles.
 const INEXACT_INTEGERS: std::ops::RangeInclusive<f64> = (1u64 << 53) as f64..=u64::MAX as f64;
@@ -24,6 +24,22 @@ pub(in crate::sql) struct Refusal {
     pub failure: String,
 }
 
+impl Refusal {
+    fn new(grammar: &Grammar, test: String, name: &str, text: &str) -> Self {
+        let message = format!("not a number in {name}");
+        match grammar.failure {
+            Failure::Value(pattern) => {
+                let parts = [grammar.text(&format!("{message}: ")), text.into()];
+                Self { test, failure: fill(pattern, &grammar.concat(&parts)) }
+            }
+            Failure::Test(function) => {
+                let test = format!("{function}(COALESCE({test}, 0), {})", grammar.text(&message));
+                Self { test, failure: "NULL".into() }
+            }
+        }
+    }
+}
+
 impl Number {
     pub fn new(
         grammar: &'static Grammar,
@@ -36,36 +52,36 @@ impl Number {
         let is_spelled = |is| among(grammar, &fill(grammar.bytewise, &text), &spellings, is);
         let cast = fill(grammar.to_double, column);
         let null_if = |test: String| format!("CASE WHEN {test} THEN NULL ELSE {cast} END");
-        let refusal = |is_bad: String, fail: &str| {
-            let message = grammar.text(&format!("not a number in {}: ", feature.name));
-            let failure = fill(fail, &grammar.concat(&[message, text.clone()]));
-            Some(Refusal { test: format!("{is_bad} AND {}", is_spelled(false)), failure })
+        let refusal = |is_bad: String| {
+            let test = format!("{is_bad} AND {}", is_spelled(false));
+            Some(Refusal::new(grammar, test, &feature.name, &text))
         };
 
         let has_spellings = !feature.missing.is_empty();
         let (value, refusal) = match grammar.bad_text {
             BadText::Fails if has_spellings => (null_if(is_spelled(true)), None),
-            BadText::FailsOrNull { lenient, fail } if has_spellings || is_read_once => {
+            BadText::FailsOrNull { lenient } if has_spellings || is_read_once => {
                 let value = fill(lenient, column);
                 let is_bad = format!("{value} IS NULL");
-                (value, refusal(is_bad, fail))
+                (value, refusal(is_bad))
             }
             BadText::Fails | BadText::FailsOrNull { .. } => (cast, None),
-            BadText::Misread { is_text, is_bad, fail } => {
+            BadText::Misread { is_text, is_bad } => {
                 let is_text = fill(is_text, column);
                 let value = null_if(format!("{is_text} AND {}", is_spelled(true)));
-                (value, refusal(format!("{is_text} AND {}", fill(is_bad, column)), fail))
+                (value, refusal(format!("{is_text} AND {}", fill(is_bad, column))))
             }
-            BadText::ActsAsNan { fail } => {
+            BadText::ActsAsNan => {
                 let nan = grammar.nan.expect("a test for what acts as NaN");
-                (column.into(), refusal(fill(nan.is, column), fail))
+                (column.into(), refusal(fill(nan.is, column)))
             }
         };
         Self { grammar, value, nan: grammar.nan, bands: missing_bands(feature), refusal }
     }
 
     pub fn move_to_stage(&mut self, stage: impl FnOnce(String) -> String) {
-        let refused = self.refusal.take().map(|it| format!("WHEN {} THEN {}", it.test, it.failure));
+        let refused =
+            self.refusal.take().map(|it| format!("WHEN {}\n    THEN {}", it.test, it.failure));
         let missing = self.is_nan().into_iter().chain(self.bands.iter().map(|b| self.within(b)));
         let arms = refused.into_iter().chain(missing.map(|test| format!("WHEN {test} THEN NULL")));
         self.value = stage(match Vec::from_iter(arms).as_slice() {
@@ -147,7 +163,7 @@ impl Number {
     fn compare(&self, operator: &str, cut: f64) -> String {
         let Self { grammar, value, .. } = self;
         let threshold = grammar.threshold(cut);
-        let (BadText::ActsAsNan { .. }, Some(nan)) = (grammar.bad_text, self.nan) else {
+        let (BadText::ActsAsNan, Some(nan)) = (grammar.bad_text, self.nan) else {
             return format!("{value} {operator} {threshold}");
         };
         let threshold = fill(grammar.to_double, &threshold);
