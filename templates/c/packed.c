@@ -14,8 +14,11 @@ __attribute__((section(".progmem.data.{{ t }}")))
 static const uint8_t {{ t }}_bits[] = { {{- self.bytes(table) }}
 };
 
-// Reads a field and moves past it.
-static inline uint32_t {{ t }}_take(uint32_t *at, uint32_t width) {
+// Reads a field and moves past it. clang would copy it to every caller, even at -Os.
+#ifdef __GNUC__
+__attribute__((noinline))
+#endif
+static uint32_t {{ t }}_take(uint32_t *at, uint32_t width) {
     uint32_t field = 0;
     for (uint32_t next = *at; next - *at < width; next = (next | 7) + 1) {
 #ifdef __AVR__

@@ -112,6 +112,63 @@ fn label_code_keeps_no_test_between_leaves_of_one_class() {
     assert!(!labels.contains("700.0") && shares.contains("700.0"), "{source}");
 }
 
+/// A stump on a column that ranged from -10.5 to 40 in training.
+fn with_temperature(cut: f64) -> Scratch {
+    let (scratch, range) = (Scratch::default(), Some(Bounds { low: -10.5, high: 40.0 }));
+    let feature = Feature::new("air temp", FeatureKind::Number { range, integers: false });
+    scratch.write("m.json", stump(feature, Test::Threshold(cut)).to_json());
+    scratch
+}
+
+#[test]
+fn an_integer_cut_is_the_last_slot_on_the_left() {
+    // In doubles, 0.29 * 100 is below 29, and 1.1 * 100 above 110.
+    for (cut, slot) in [(0.29, "29"), (1.1, "110"), (-0.005, "-1"), (21.505, "2150")] {
+        let run = compile(&with_temperature(cut), "m.json --lang c --input-type i16 --scale 100");
+        let run = run.fails(0, &["is exact", "bytes of flash", "stack and 1 comparison"]);
+        assert!(run.stdout.contains(&format!("_TEMP] <= {slot}) ")), "{}", run.stdout);
+        assert!(!run.stdout.contains("float") && !run.stdout.contains("double"));
+    }
+}
+
+#[test]
+fn what_an_integer_cannot_hold_is_refused_with_the_way_out() {
+    let (scratch, loan) = (with_temperature(-0.5), with_loan());
+    for (args, status, cause) in [
+        ("i16", 1, "held fractions, which i16 holds only when scaled; try --scale 'air temp=10'"),
+        ("u8 --scale 1", 1, "a cut at -0.5, and u8 holds only 0 to 255"),
+        ("i16 --scale 1e5", 1, "or -50000 when scaled"),
+        ("i16 --scale 0", 2, "cannot take the scale 0"),
+        ("i16 --scale wind=2", 2, r#"the model's features are ["air temp"]"#),
+        ("i16 --scale 1 --scale 2", 2, "given twice"),
+        ("i16 --scale 2 --missing-code 40000", 2, "it is no i16"),
+        ("i16 --scale 2 --leaf-bits 1", 2, "from 2 to 32 bits"),
+        ("f32 --scale 2", 2, "needs an integer input type"),
+    ] {
+        compile(&scratch, &format!("m.json --lang c --input-type {args}")).fails(status, &[cause]);
+    }
+    let args = "loan.json --lang c --input-type i32 --missing-code 0";
+    compile(&loan, args).fails(2, &["\"employed\"", "the code of \"false\""]);
+}
+
+#[test]
+fn verify_holds_a_file_to_its_bound_and_its_reasons() {
+    let scratch = with_loan();
+    compile(&scratch, "loan.json -o loan.h --input-type i32 --explain").succeeds();
+    let (good, verify) = (scratch.read("loan.h"), ["verify", "loan.json", "loan.h"]);
+    scratch.treecast(&verify).succeeds();
+    for (from, to, function) in [
+        ("out[0] = 1073741824", "out[0] = 1073741823", "proba_row"),
+        ("] <= 700", "] <= 701", "predict_row"),
+        ("income > 30000", "income > 30001", "explain_row"),
+    ] {
+        scratch.write("loan.h", &good);
+        edit(&scratch, "loan.h", from, to);
+        let report = scratch.treecast(&verify).fails(1, &[]).stdout;
+        assert!(report.contains(function), "{report}");
+    }
+}
+
 #[test]
 fn what_cannot_be_exact_is_refused_with_the_way_out() {
     let scratch = Scratch::default();

@@ -5,5 +5,6 @@ mod cases;
 mod command;
 mod exact;
 mod firmware;
+mod packing;
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -14,7 +14,7 @@ use crate::lower::{Check, Condition, Order, StepKind, lower};
 use crate::packed::{Role, Scores, Table};
 
 // The bytes of each part of a packed table's reader.
-const READER_CODE: usize = 200;
+const READER_CODE: usize = 232;
 const LISTS_CODE: usize = 24;
 const VALUES_CODE: usize = 20;
 const LOOP_CODE: usize = 48;
@@ -67,9 +67,12 @@ impl Footprint {
         let comparing = if reads(|_| true) { Routine::Compare.bytes(input) } else { 0 };
         let converting =
             if reads(|feature| !feature.is_number()) { Routine::Convert.bytes(input) } else { 0 };
+        // gcc subtracts where a leaf is negative, and that routine is as long as the one that adds.
+        let subtracting = if trees.len() > 1 { Routine::Add.bytes(value) } else { 0 };
         // A compiler may load every input ahead, and keep it on the stack.
         let stack = FRAMES + features.len().min(128) * input.bits().max(32) as usize / 8;
-        let shared = Self { routines: comparing + converting, stack, ..Self::default() };
+        let shared =
+            Self { routines: comparing + converting + subtracting, stack, ..Self::default() };
         trees.iter().map(of_tree).chain([shared]).sum()
     }
 
@@ -278,6 +281,7 @@ impl fmt::Display for Footprint {
         if parts.len() > 1 {
             write!(formatter, " ({})", parts.join(", "))?;
         }
-        write!(formatter, ", {stack} bytes of stack and {comparisons} comparisons")
+        let plural = if comparisons == 1 { "" } else { "s" };
+        write!(formatter, ", {stack} bytes of stack and {comparisons} comparison{plural}")
     }
 }

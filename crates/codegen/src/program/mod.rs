@@ -190,14 +190,32 @@ impl Program {
 
     /// What the user should be told: the bounds on errors, and what the code costs.
     pub fn notes(&self) -> Vec<String> {
-        let bounds = self.accuracy.iter().flat_map(|accuracy| accuracy.sentences(&self.model));
-        bounds.chain(self.footprint.as_ref().map(Footprint::to_string)).collect()
+        /// Few microcontrollers have room for more, and the kernels would be far faster.
+        const LARGE_LEAVES: usize = 5000;
+
+        let mut notes = Vec::from_iter(self.accuracy.map(|_| self.bounds().join(". ")));
+        notes.extend(self.footprint.map(|footprint| footprint.to_string()));
+        if [self.inputs.number, self.output] == [Number::F32; 2]
+            && self.model.leaf_count() > LARGE_LEAVES
+        {
+            notes.push(
+                "f32 for both types gives code for microcontrollers; on a server, the output type \
+                 f64 gives vector code, which is several times faster"
+                    .into(),
+            );
+        }
+        notes
+    }
+
+    fn bounds(&self) -> Vec<String> {
+        self.accuracy.map(|accuracy| accuracy.sentences(&self.model)).unwrap_or_default()
     }
 
     /// The last lines of the header: where results may differ from the model's own, and what the
     /// code costs.
     pub fn header(&self) -> String {
-        let mut sentences = self.notes();
+        let mut sentences = self.bounds();
+        sentences.extend(self.footprint.map(|footprint| footprint.to_string()));
         if self.accuracy.is_none() && self.scoring.as_ref().is_some_and(Scoring::uses_exp) {
             sentences.push(format!(
                 "Classes and raw scores are exact. Results that pass through exp are within \
