@@ -9,13 +9,14 @@ use crate::search::Candidate;
 
 /// What growth makes.
 pub(crate) struct Sapling {
-    /// Arranged so that each node's rows are adjacent. A leaf's keep the order that they came in.
+    /// Arranged so that each node's rows are adjacent. Growth keeps each leaf's in their order.
     pub rows: Vec<u32>,
     /// Parents come before their children.
     pub nodes: Vec<Bud>,
 }
 
 /// A node of a [`Sapling`].
+#[derive(Clone)]
 pub(crate) struct Bud {
     pub rows: Range<usize>,
     /// What it would add to its rows' scores as a leaf, in boosting.
@@ -35,6 +36,22 @@ impl Sapling {
     pub fn leaves(&self) -> impl Iterator<Item = (usize, &[u32])> {
         let leaves = self.nodes.iter().enumerate().filter(|(_, bud)| bud.fork.is_none());
         leaves.map(|(id, bud)| (id, &self.rows[bud.rows.clone()]))
+    }
+
+    /// The tree that would have grown if no node of fewer rows than `min_split` were split.
+    pub fn cut_back(&self, min_split: usize) -> Self {
+        let (mut nodes, mut next) = (vec![self.nodes[0].clone()], 0);
+        while let Some(bud) = nodes.get(next) {
+            let (children, first) = (&self.nodes[bud.children()], nodes.len());
+            if bud.rows.len() < min_split {
+                nodes[next].fork = None;
+            } else if let Some(fork) = &mut nodes[next].fork {
+                fork.1 = first;
+                nodes.extend_from_slice(children);
+            }
+            next += 1;
+        }
+        Self { rows: self.rows.clone(), nodes }
     }
 
     /// Sends other rows down the tree, and returns [`Self::leaves`] for those that any reach.

@@ -1,10 +1,11 @@
 //! What a set of rows holds and would predict, from the labels and weights as they were given.
 
+use rayon::prelude::*;
 use treecast_data::{Dataset, Labels};
 use treecast_model::{Outcome, Stats, Tree};
 
 use crate::Criterion;
-use crate::sapling::Sapling;
+use crate::sapling::{Bud, Sapling};
 
 /// A row's numeric label and its weight.
 #[derive(Clone, Copy)]
@@ -58,17 +59,23 @@ pub(crate) struct Summarizer<'a> {
 impl Summarizer<'_> {
     /// Gives a sapling its leaves and statistics.
     pub fn tree(self, sapling: Sapling) -> Tree {
-        let mut stats = vec![Stats::default(); sapling.nodes.len()];
-        for (id, bud) in sapling.nodes.iter().enumerate().rev() {
-            let (rows, children) = (&sapling.rows[bud.rows.clone()], &stats[bud.children()]);
-            let mut summary =
-                if children.is_empty() { self.stats(rows) } else { self.merge(rows, children) };
-            if !children.is_empty() {
-                let loss = |stats: &Stats| stats.weight * stats.impurity.unwrap_or(0.0);
-                let gain = loss(&summary) - children.iter().map(loss).sum::<f64>();
-                summary.gain = Some(gain.max(0.0));
-            }
-            stats[id] = summary;
+        /// A tree on fewer rows is summarised before a second thread would wake.
+        const SHARED_ROWS: usize = 1 << 15;
+        let rows = |bud: &Bud| &sapling.rows[bud.rows.clone()];
+        let of_leaf =
+            |bud: &Bud| if bud.fork.is_none() { self.stats(rows(bud)) } else { Stats::default() };
+        let mut stats: Vec<Stats> = match sapling.rows.len() < SHARED_ROWS {
+            true => sapling.nodes.iter().map(of_leaf).collect(),
+            false => sapling.nodes.par_iter().map(of_leaf).collect(),
+        };
+        for (id, bud) in
+            sapling.nodes.iter().enumerate().rev().filter(|(_, bud)| bud.fork.is_some())
+        {
+            let children = &stats[bud.children()];
+            let merged = self.merge(rows(bud), children);
+            let loss = |stats: &Stats| stats.weight * stats.impurity.unwrap_or(0.0);
+            let gain = loss(&merged) - children.iter().map(loss).sum::<f64>();
+            stats[id] = Stats { gain: Some(gain.max(0.0)), ..merged };
         }
         sapling.into_tree(stats, |_, rows, stats| self.values(rows, stats))
     }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use treecast_model::Bounds;
 
+use super::finder::Finder;
 use super::{BYTE_BINS, MISSING_BIN};
 use crate::threshold;
 
@@ -23,9 +24,7 @@ pub(crate) struct NumberBins {
 impl NumberBins {
     /// Chooses the bins, and gives each number its own.
     pub fn assign(numbers: &[f64]) -> (Self, Vec<u8>) {
-        let limits = limits(&sorted_sample(numbers));
-        let mut padded = [f64::INFINITY; BYTE_BINS];
-        padded[..limits.len()].copy_from_slice(&limits);
+        let finder = Finder::new(&limits(&sorted_sample(numbers)));
         let mut ranges = [Bounds { low: f64::INFINITY, high: f64::NEG_INFINITY }; BYTE_BINS];
         let mut bytes = vec![0; numbers.len()];
         let mut record = |number: f64, below: usize, byte: &mut u8| {
@@ -39,11 +38,11 @@ impl NumberBins {
         let (blocks, rest) = numbers.as_chunks::<LANES>();
         let (byte_blocks, rest_bytes) = bytes.as_chunks_mut::<LANES>();
         for (block, bytes) in blocks.iter().zip(byte_blocks) {
-            let below = limits_below(&padded, limits.len(), block);
+            let below = finder.limits_below(block);
             (0..LANES).for_each(|lane| record(block[lane], below[lane], &mut bytes[lane]));
         }
         for (&number, byte) in rest.iter().zip(rest_bytes) {
-            record(number, limits_below(&padded, limits.len(), &[number])[0], byte);
+            record(number, finder.limits_below(&[number])[0], byte);
         }
         // Every limit is a value of the column, so only the bin above them all can be empty.
         let filled = ranges[1..].iter().take_while(|range| range.low <= range.high).count();
@@ -121,25 +120,6 @@ fn limits(sample: &[f64]) -> Vec<f64> {
         }
     }
     limits
-}
-
-/// How many of the first `count` limits are less than each number, found without a branch.
-#[inline]
-fn limits_below<const N: usize>(
-    limits: &[f64; BYTE_BINS],
-    count: usize,
-    numbers: &[f64; N],
-) -> [usize; N] {
-    let mut below = [0; N];
-    let mut step = (count + 1).next_power_of_two() / 2;
-    while step > 0 {
-        for (below, &number) in below.iter_mut().zip(numbers) {
-            let passes = limits[(*below + step - 1) % BYTE_BINS] < number;
-            *below = std::hint::select_unpredictable(passes, *below + step, *below);
-        }
-        step /= 2;
-    }
-    below
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! looks inside the few bins that could hide a better one.
 
 mod bins;
+mod finder;
 mod partition;
 
 use rayon::prelude::*;
@@ -59,7 +60,12 @@ pub(crate) struct Bytes<'a> {
     stride: usize,
 }
 
-impl Bytes<'_> {
+impl<'a> Bytes<'a> {
+    /// One byte per row, if that is how they lie.
+    fn adjacent(self) -> Option<&'a [u8]> {
+        (self.stride == 1).then_some(self.bytes)
+    }
+
     #[inline]
     pub fn bin(self, row: u32) -> u8 {
         self.bytes[row as usize * self.stride]

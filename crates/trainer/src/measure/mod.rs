@@ -6,6 +6,7 @@
 mod classes;
 mod mass;
 mod newton;
+mod slopes;
 mod squares;
 
 use std::cell::Cell;
@@ -13,7 +14,8 @@ use std::cell::Cell;
 use treecast_model::FeatureId;
 
 pub(crate) use classes::{Classes, Impurity};
-pub(crate) use newton::{Direction, Newton, Restraints, Slope, SlopeSums};
+pub(crate) use newton::{Direction, Newton, Restraints};
+pub(crate) use slopes::Slopes;
 pub(crate) use squares::Squares;
 
 /// The sums over a set of rows, one per lane.

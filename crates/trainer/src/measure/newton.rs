@@ -4,55 +4,7 @@ use std::cell::Cell;
 
 use treecast_model::FeatureId;
 
-use super::{Measure, add_lanes};
-
-/// The first and second derivative of a row's loss by its score, times its weight.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Slope {
-    pub gradient: f32,
-    pub curvature: f32,
-}
-
-/// Sums over all slopes, from which a measure takes its scale.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SlopeSums {
-    gradient_sizes: f64,
-    gradient_squares: f64,
-    curvatures: f64,
-}
-
-impl SlopeSums {
-    /// Right to about four digits for some thousands of slopes.
-    pub fn of(slopes: &[Slope]) -> Self {
-        /// Sums that run side by side in vectors.
-        const LANES: usize = 8;
-        let (mut sizes, mut squares, mut curvatures) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
-        let mut add = |slopes: &[Slope]| {
-            for (lane, &Slope { gradient, curvature }) in slopes.iter().enumerate() {
-                sizes[lane] += gradient.abs();
-                squares[lane] += gradient * gradient;
-                curvatures[lane] += curvature;
-            }
-        };
-        let (blocks, rest) = slopes.as_chunks::<LANES>();
-        blocks.iter().for_each(|block| add(block));
-        add(rest);
-        let sum = |lanes: [f32; LANES]| lanes.into_iter().map(f64::from).sum();
-        Self {
-            gradient_sizes: sum(sizes),
-            gradient_squares: sum(squares),
-            curvatures: sum(curvatures),
-        }
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            gradient_sizes: self.gradient_sizes + other.gradient_sizes,
-            gradient_squares: self.gradient_squares + other.gradient_squares,
-            curvatures: self.curvatures + other.curvatures,
-        }
-    }
-}
+use super::{Measure, Slopes, add_lanes};
 
 /// The way that a score must move as a feature grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,11 +25,11 @@ pub(crate) struct Restraints {
     pub directions: Vec<Option<Direction>>,
 }
 
-/// With one lane, its low half sums the curvatures and its high half the gradients, which tallies
-/// a third faster. With two, the first also counts rows, and all sums are finer.
+/// With one lane, a tally is a sum of slopes as they are packed, which is a third faster. With two,
+/// the first has the curvature and a count of rows, and the second the gradient.
 #[derive(Clone, Copy)]
 pub(crate) struct Newton<'a, const LANES: usize> {
-    slopes: &'a [Slope],
+    slopes: &'a [i64],
     directions: &'a [Option<Direction>],
     units_per_gradient: f64,
     units_per_curvature: f64,
@@ -89,37 +41,22 @@ pub(crate) struct Newton<'a, const LANES: usize> {
     noise: f64,
 }
 
-impl Newton<'_, 1> {
-    /// With more, half a lane would leave the average row under 500 units.
-    pub const MAX_ROWS: usize = 1 << 22;
-}
-
 impl<'a, const LANES: usize> Newton<'a, LANES> {
-    pub fn new(slopes: &'a [Slope], sums: SlopeSums, restraints: &'a Restraints) -> Self {
-        /// Leaves room for the rounding of the sums, and of each row.
-        const FILL: f64 = 0.99;
-        /// Keeps the scales finite once every row is fitted.
-        const LEAST_SUM: f64 = 1e-30;
-        let count_bits = usize::BITS - slopes.len().leading_zeros();
-        let (gradient_bits, curvature_bits) =
-            if LANES == 1 { (31, 32) } else { (50, (63 - count_bits).min(50)) };
-        let units_per = |sum: f64, bits: u32| {
-            ((1u64 << bits) as f64 * FILL - slopes.len() as f64) / sum.max(LEAST_SUM)
-        };
-        let units_per_gradient = units_per(sums.gradient_sizes, gradient_bits);
-        let units_per_curvature = units_per(sums.curvatures, curvature_bits);
-        let dispersion = sums.gradient_squares / sums.curvatures.max(LEAST_SUM);
+    pub fn new(slopes: &'a Slopes, restraints: &'a Restraints) -> Self {
+        assert!(LANES == 2 || slopes.fit_one_lane());
+        let [units_per_gradient, units_per_curvature] = slopes.units().map(f64::from);
         Self {
-            slopes,
+            slopes: slopes.packed(),
             directions: &restraints.directions,
             units_per_gradient,
             units_per_curvature,
-            count_bits,
+            count_bits: slopes.count_bits(),
             // One unit keeps an empty tally from dividing by zero.
             l2: (restraints.l2 * units_per_curvature).max(1.0),
             least_curvature: restraints.least_curvature * units_per_curvature,
             level_smoothing: restraints.level_smoothing * units_per_curvature,
-            noise: dispersion * units_per_gradient * units_per_gradient / units_per_curvature,
+            noise: slopes.dispersion() * units_per_gradient * units_per_gradient
+                / units_per_curvature,
         }
     }
 
@@ -140,14 +77,11 @@ impl<const LANES: usize> Measure for Newton<'_, LANES> {
 
     #[inline]
     fn amount(&self, row: u32) -> [i64; LANES] {
-        let Slope { gradient, curvature } = self.slopes[row as usize];
-        let gradient = nearest(f64::from(gradient) * self.units_per_gradient);
-        // At least one unit, so that no row vanishes.
-        let curvature = nearest(f64::from(curvature) * self.units_per_curvature).max(1);
+        let packed = self.slopes[row as usize];
         std::array::from_fn(|lane| match (LANES, lane) {
-            (1, _) => gradient << 32 | curvature,
-            (_, 0) => curvature << self.count_bits | 1,
-            _ => gradient,
+            (1, _) => packed,
+            (_, 0) => i64::from(packed as u32) << self.count_bits | 1,
+            _ => packed >> 32,
         })
     }
 
@@ -207,11 +141,4 @@ impl<const LANES: usize> Measure for Newton<'_, LANES> {
     fn share(&self, tally: &[i64], _: usize) -> f64 {
         self.gradient(tally) / (self.weight(tally) + self.level_smoothing)
     }
-}
-
-/// Rounds a number below 2⁵¹ in size, in two instructions where a cast takes eight.
-#[inline]
-fn nearest(number: f64) -> i64 {
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    (number + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64
 }

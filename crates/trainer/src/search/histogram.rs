@@ -12,9 +12,9 @@ use crate::measure::{Measure, Tally};
 
 /// Columns tallied together. Their cells fit the first-level cache, and while one addition waits
 /// for an earlier one to the same cell, the others proceed.
-const GROUP: usize = 8;
+const GROUP: usize = 10;
 /// Rows whose bytes and amounts stay in the second-level cache while each group passes over them.
-const BLOCK_ROWS: usize = 1024;
+const BLOCK_ROWS: usize = 512;
 
 /// Cells in the order of [`Columns::first_bins`].
 pub(crate) struct Histogram {
@@ -79,19 +79,17 @@ fn tally<M: Measure>(
     let lane = |place: usize| (first_bins[place] - first_bins[places.start]) * measure.width();
     // The excess lets every column be indexed by any byte.
     let mut cells = vec![0; lane(places.end) + BYTE_BINS * measure.width()];
-    let (bytes, length) = (columns.by_row(), columns.row_length());
+    let (bytes, length) = (&columns.by_row()[places.start..], columns.row_length());
+    let last = (places.len() - 1).min(CACHE_LINE);
     let mut amounts = Vec::with_capacity(rows.len().min(BLOCK_ROWS));
-    let group_count = places.len().div_ceil(GROUP);
+    let group_count =
+        places.len().div_ceil(if measure.width() > 2 { GROUP / 2 + 1 } else { GROUP });
     let group_start = |group: usize| places.start + places.len() * group / group_count;
     for rows in rows.chunks(BLOCK_ROWS) {
         amounts.clear();
-        amounts.extend(rows.iter().map(|&row| {
-            // A deep node's rows are scattered. Waiting for each in turn takes four times as long.
-            let (mut byte, last) = (places.start, places.end - 1);
-            while byte < last {
-                prefetch_index(bytes, row as usize * length + byte);
-                byte += CACHE_LINE;
-            }
+        // A deep node's rows are scattered, and waiting for each in turn takes four times as long.
+        amounts.extend(rows.iter().map(move |&row| {
+            prefetch_index(bytes, row as usize * length);
             prefetch_index(bytes, row as usize * length + last);
             measure.amount(row)
         }));
@@ -105,6 +103,8 @@ fn tally<M: Measure>(
                 5 => add_rows::<M, 5>,
                 6 => add_rows::<M, 6>,
                 7 => add_rows::<M, 7>,
+                8 => add_rows::<M, 8>,
+                9 => add_rows::<M, 9>,
                 _ => add_rows::<M, GROUP>,
             };
             add(columns, measure, start, rows, &amounts, &mut cells[lane(start)..]);

@@ -167,7 +167,7 @@ impl<M: Measure> Thresholds<'_, M> {
 
 /// Collects the rows of each doubtful cell, with the most promising cell last. The cells are parts
 /// of `bin`, or else whole bins.
-fn spans<T, Row>(
+fn spans<T, Row: Copy + Default>(
     mut doubts: Vec<Doubt<T>>,
     bin: Option<usize>,
     rows: impl Iterator<Item = (u8, Row)>,
@@ -179,17 +179,21 @@ fn spans<T, Row>(
     doubts.sort_by(|a, b| b.floor.total_cmp(&a.floor));
     let mut span_of = [u16::MAX; BYTE_BINS];
     (0..).zip(&doubts).for_each(|(index, doubt)| span_of[doubt.cell as usize] = index);
+    // Picking without a branch, and only then reading the numbers, lets their cache misses overlap.
+    let mut picked =
+        vec![Default::default(); doubts.iter().map(|doubt| doubt.rows).sum::<usize>() + 1];
+    let mut count = 0;
+    for (cell, row) in rows {
+        picked[count] = (span_of[usize::from(cell)], row);
+        count += usize::from(span_of[usize::from(cell)] != u16::MAX);
+    }
     let span = |doubt: Doubt<T>| Span {
         bin: bin.unwrap_or(doubt.cell as usize),
         rows: Vec::with_capacity(doubt.rows),
         doubt,
     };
     let mut spans: Vec<Span<T>> = doubts.into_iter().map(span).collect();
-    for (cell, row) in rows {
-        if let Some(span) = spans.get_mut(usize::from(span_of[usize::from(cell)])) {
-            span.rows.push(keyed(row));
-        }
-    }
+    picked[..count].iter().for_each(|&(span, row)| spans[usize::from(span)].rows.push(keyed(row)));
     spans
 }
 

@@ -1,5 +1,9 @@
 //! Greedy trees and ensembles, against brute force and on awkward tables.
 
+mod awkward;
+mod ensembles;
 mod exactness;
 mod optimal;
+mod scikit_learn;
 mod tables;
+mod textbook;

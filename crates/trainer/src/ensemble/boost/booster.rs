@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 use treecast_model::Tree;
 
-use super::loss::{BLOCK_ROWS, Normalizer};
+use super::loss::Normalizer;
 use super::{Recipe, monotone};
+use crate::Criterion;
 use crate::columns::divide;
 use crate::ensemble::{member, member_manner, shortened};
 use crate::grow::Growth;
-use crate::measure::{Newton, Slope};
+use crate::measure::{Newton, Slopes};
 use crate::random::Random;
 use crate::sapling::{Bud, Sapling};
 use crate::search::Tallying;
@@ -23,7 +24,7 @@ pub(super) struct Booster<'a> {
     /// For each score, one per row of the table.
     margins: Vec<Vec<f32>>,
     normalizers: Vec<Normalizer>,
-    slopes: Vec<Vec<Slope>>,
+    slopes: Vec<Slopes>,
     /// In each round, one per score.
     pub trees: Vec<Tree>,
 }
@@ -32,7 +33,7 @@ impl<'a> Booster<'a> {
     pub fn new(recipe: &'a Recipe<'a>, rows: Vec<u32>, held_out: Vec<u32>) -> Self {
         let scores = 0..recipe.loss.base.len();
         let margins = Vec::from_iter(scores.map(|score| recipe.loss.start(score)));
-        let slopes = vec![vec![Slope::default(); margins[0].len()]; margins.len()];
+        let slopes = vec![Slopes::new(margins[0].len()); margins.len()];
         let normalizers = recipe.loss.normalizers(&margins);
         Self { recipe, rows, held_out, margins, normalizers, slopes, trees: Vec::new() }
     }
@@ -41,20 +42,20 @@ impl<'a> Booster<'a> {
     pub fn advance(&mut self, threads: usize) {
         let Self { recipe, rows, held_out, margins, normalizers, slopes, trees } = self;
         let threads = threads.div_ceil(margins.len());
-        let grow = |(score, (margins, slopes)): (usize, (&mut Vec<f32>, &mut Vec<Slope>))| {
+        let grow = |(score, (margins, slopes)): (usize, (&mut Vec<f32>, &mut Slopes))| {
             let (columns, loss) = (recipe.learner.columns(), &recipe.loss);
             let mut random = recipe.random.fork(trees.len() + score);
             let (sample, mut skipped) = recipe.sample(rows, &mut random);
-            let sums = loss.slopes(score, margins, normalizers, slopes);
+            slopes.update(|first, block| loss.slopes(score, margins, normalizers, first, block));
 
             let growth = Growth { threads, ..recipe.growth };
             let manner = recipe.learner.manner(growth.limits);
             let manner = member_manner(manner, recipe.learner, recipe.feature_share, random);
-            let mut sapling = if manner.min_leaf == 1 && slopes.len() <= Newton::MAX_ROWS {
-                let measure = Newton::<1>::new(slopes, sums, &recipe.restraints);
+            let mut sapling = if manner.min_leaf == 1 && slopes.fit_one_lane() {
+                let measure = Newton::<1>::new(slopes, &recipe.restraints);
                 growth.run(&Tallying::new(columns, measure, manner), sample)
             } else {
-                let measure = Newton::<2>::new(slopes, sums, &recipe.restraints);
+                let measure = Newton::<2>::new(slopes, &recipe.restraints);
                 growth.run(&Tallying::new(columns, measure, manner), sample)
             };
             recipe.settle(&mut sapling, margins);
@@ -116,7 +117,9 @@ impl Recipe<'_> {
                 bud.step = step * self.learning_rate;
             }
         };
-        nodes.par_iter_mut().for_each(settle);
+        // Medians take time, and the steps that the search found take none.
+        let least = if self.learner.criterion() == Criterion::Mae { 1 } else { nodes.len() };
+        nodes.par_iter_mut().with_min_len(least).for_each(settle);
         monotone::enforce(nodes, &self.restraints.directions);
     }
 }
@@ -124,7 +127,7 @@ impl Recipe<'_> {
 /// Adds each leaf's step to the margins of its rows, which are in ascending order.
 fn take_steps(margins: &mut [f32], leaves: &[(f32, &[u32])]) {
     /// All leaves visit one block while it is in the cache.
-    const LENGTH: usize = 4 * BLOCK_ROWS;
+    const LENGTH: usize = 1 << 15;
     margins.par_chunks_mut(LENGTH).enumerate().for_each(|(block, margins)| {
         let first = block * LENGTH;
         for &(step, rows) in leaves {

@@ -7,12 +7,11 @@ use rayon::prelude::*;
 use treecast_data::Labels;
 use treecast_model::Link;
 
-use crate::measure::{Slope, SlopeSums};
 use crate::summary::{Point, median_of};
 use crate::{Criterion, Learner};
 
-/// Rows that one thread handles at a time. Sums are added in this order on any number of threads.
-pub(super) const BLOCK_ROWS: usize = 1 << 13;
+/// Rows that stay in the cache while each class passes over them.
+const BLOCK_ROWS: usize = 1 << 11;
 
 #[derive(Clone, Copy)]
 enum Kind<'a> {
@@ -135,56 +134,49 @@ impl<'a> Loss<'a> {
         normalizers
     }
 
-    /// Works out every row's slope by one score.
+    /// Works out the slopes by one score of the rows from `first`.
     pub fn slopes(
         &self,
         score: usize,
         margins: &[f32],
         normalizers: &[Normalizer],
-        slopes: &mut [Slope],
-    ) -> SlopeSums {
-        let fill = |(block, slopes): (usize, &mut [Slope])| {
-            let first = block * BLOCK_ROWS;
-            let rows = slopes.iter_mut().zip(&margins[first..]);
-            match self.kind {
-                Kind::Squared(_) => rows.for_each(|(slope, &margin)| {
-                    *slope = Slope { gradient: margin, curvature: 1.0 };
-                }),
-                Kind::Absolute(_) => rows.for_each(|(slope, &margin)| {
-                    let gradient = f32::from(margin > 0.0) - f32::from(margin < 0.0);
-                    *slope = Slope { gradient, curvature: 1.0 };
-                }),
-                Kind::Logistic(labels) => {
-                    rows.zip(&labels[first..]).for_each(|((slope, &margin), &label)| {
-                        let odds = decay(margin.abs());
-                        let likely = (1.0 + odds).recip();
-                        let unlikely = odds * likely;
-                        let size = if (margin > 0.0) == (label == 1) { unlikely } else { likely };
-                        let gradient = if label == 1 { -size } else { size };
-                        *slope = Slope { gradient, curvature: likely * unlikely };
-                    });
-                }
-                Kind::Softmax(labels) => {
-                    // All scores move at once, and moving them all alike changes nothing.
-                    let damping = self.base.len() as f32 / (self.base.len() - 1).max(1) as f32;
-                    let rows = rows.zip(labels[first..].iter().zip(&normalizers[first..]));
-                    rows.for_each(|((slope, &margin), (&label, &[greatest, per_sum]))| {
-                        let share = decay(greatest - margin) * per_sum;
-                        let gradient = share - f32::from(label == score as u32);
-                        *slope = Slope { gradient, curvature: damping * share * (1.0 - share) };
-                    });
+        first: usize,
+        [gradients, curvatures]: [&mut [f32]; 2],
+    ) {
+        let rows = gradients.iter_mut().zip(curvatures.iter_mut()).zip(&margins[first..]);
+        match self.kind {
+            Kind::Squared(_) => rows.for_each(|((gradient, curvature), &margin)| {
+                (*gradient, *curvature) = (margin, 1.0);
+            }),
+            Kind::Absolute(_) => rows.for_each(|((gradient, curvature), &margin)| {
+                (*gradient, *curvature) = (f32::from(margin > 0.0) - f32::from(margin < 0.0), 1.0);
+            }),
+            Kind::Logistic(labels) => {
+                for (((gradient, curvature), &margin), &label) in rows.zip(&labels[first..]) {
+                    let odds = decay(margin.abs());
+                    let likely = (1.0 + odds).recip();
+                    let unlikely = odds * likely;
+                    let share = if margin > 0.0 { likely } else { unlikely };
+                    (*gradient, *curvature) = (share - label as i32 as f32, likely * unlikely);
                 }
             }
-            if let Some(weights) = &self.weights {
-                for (slope, weight) in slopes.iter_mut().zip(&weights[first..]) {
-                    slope.gradient *= weight;
-                    slope.curvature *= weight;
+            Kind::Softmax(labels) => {
+                // All scores move at once, and moving them all alike changes nothing.
+                let damping = self.base.len() as f32 / (self.base.len() - 1).max(1) as f32;
+                let rows = rows.zip(&labels[first..]).zip(&normalizers[first..]);
+                for ((((gradient, curvature), &margin), &label), &[greatest, per_sum]) in rows {
+                    let share = decay(greatest - margin) * per_sum;
+                    *gradient = share - f32::from(label == score as u32);
+                    *curvature = damping * share * (1.0 - share);
                 }
             }
-            SlopeSums::of(slopes)
-        };
-        let blocks = slopes.par_chunks_mut(BLOCK_ROWS).enumerate();
-        blocks.map(fill).collect::<Vec<_>>().into_iter().fold(SlopeSums::default(), SlopeSums::plus)
+        }
+        if let Some(weights) = &self.weights {
+            for derivatives in [gradients, curvatures] {
+                let rows = derivatives.iter_mut().zip(&weights[first..]);
+                rows.for_each(|(derivative, weight)| *derivative *= weight);
+            }
+        }
     }
 
     /// The best step for a leaf, where the slopes do not give it.

@@ -90,6 +90,12 @@ impl<'a> Recipe<'a> {
         // A split that gains nothing would only make the model larger.
         growth.limits.min_gain =
             (growth.limits.min_gain / loss.gain_factor()).max(f64::MIN_POSITIVE);
+        // Chance keeps a model of few rows from fitting their noise, and only slows one of many.
+        let (row_share, feature_share) = match learner.data().row_count() {
+            0..10_000 => (0.8, 0.5),
+            10_000..100_000 => (1.0, 0.5),
+            _ => (1.0, 1.0),
+        };
         Ok(Self {
             learner,
             loss,
@@ -101,8 +107,8 @@ impl<'a> Recipe<'a> {
                 directions: monotone::directions(learner.data(), asked)?,
             },
             learning_rate: asked.learning_rate.unwrap_or(0.1),
-            row_share: asked.row_share.unwrap_or(1.0),
-            feature_share: asked.feature_share.unwrap_or(1.0),
+            row_share: asked.row_share.unwrap_or(row_share),
+            feature_share: asked.feature_share.unwrap_or(feature_share),
             random: Random::new(options.seed),
         })
     }
