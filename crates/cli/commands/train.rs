@@ -1,6 +1,7 @@
 //! `treecast train`: a table to a model, and to any files made from it.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
@@ -31,6 +32,10 @@ pub struct Args {
     #[arg(long)]
     force: bool,
 
+    /// Say how long reading, learning and writing took
+    #[arg(long)]
+    timings: bool,
+
     #[command(flatten)]
     columns: ColumnArgs,
 
@@ -57,9 +62,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let outputs = Outputs::claim(&args.output, &inputs, args.force)?;
     let options = args.learning.options(args.source.options.cutoff.clone());
 
+    let start = Instant::now();
     let data = args.columns.dataset(&args.data)?;
+    let read = start.elapsed();
     let trained = learn(&data, &options)?;
-    let model = &trained.model;
+    let (model, learned) = (&trained.model, start.elapsed());
 
     let texts = args.output.iter().zip(forms).map(|(path, form)| match form {
         Form::Model => Ok(model.to_json()),
@@ -69,6 +76,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
     args.output.iter().for_each(|path| note_changed_codes(model, path));
     outputs.write(&texts)?;
+    if args.timings {
+        let spans = [read, learned - read, start.elapsed() - learned];
+        let [reading, learning, writing] = spans.map(|span| span.as_secs_f64());
+        note(format!("reading {reading:.4} s, learning {learning:.4} s, writing {writing:.4} s"));
+    }
     if args.output.is_empty() {
         note("nothing was saved; -o model.json keeps the model, and -o model.rs compiles it");
     }

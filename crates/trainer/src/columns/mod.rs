@@ -6,6 +6,7 @@
 mod bins;
 mod finder;
 mod partition;
+mod sift;
 
 use rayon::prelude::*;
 use smallvec::SmallVec;

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use treecast_data::Column;
 use treecast_model::{Split, Test};
 
+use super::sift::sift;
 use super::{BYTE_BINS, Bytes, Columns, MISSING_BIN, PerBranch, Values, level_bin};
 
 /// Fewer rows than this are moved before a second thread would wake.
@@ -145,17 +146,4 @@ impl Parting<'_> {
         rows.copy_from_slice(spare);
         sizes
     }
-}
-
-/// Keeps the rows that go left at the start of `rows`, and puts the rest at the start of `spare`.
-/// Each row is written to both, so that no branch is mispredicted.
-fn sift(rows: &mut [u32], spare: &mut [u32], goes_right: impl Fn(u32) -> bool) -> usize {
-    let mut right = 0;
-    for index in 0..rows.len() {
-        let row = rows[index];
-        rows[index - right] = row;
-        spare[right] = row;
-        right += usize::from(goes_right(row));
-    }
-    rows.len() - right
 }

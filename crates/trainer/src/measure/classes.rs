@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
 
 use super::mass::Scale;
-use super::{Measure, Tally, gray_steps};
+use super::{Measure, Tally, floors, gray_steps};
 
 /// Which impurity.
 #[derive(Clone, Copy)]
@@ -95,6 +95,12 @@ impl<T: Tally> Measure for Classes<'_, T> {
         let gini = || {
             let pairs = match *tally {
                 [a, b] => 2.0 * self.scale.units(a) as f64 * self.scale.units(b) as f64,
+                // Whole numbers are multiplied in vectors, where conversions are not.
+                _ if total <= i64::from(u32::MAX) => {
+                    let units = tally.iter().map(|&mass| self.scale.small_units(mass));
+                    let squares: u64 = units.map(|units| u64::from(units).pow(2)).sum();
+                    ((total as u64).pow(2) - squares) as f64
+                }
                 _ => classes().map(|units| units as f64 * (total - units) as f64).sum(),
             };
             pairs / total.max(1) as f64
@@ -112,12 +118,20 @@ impl<T: Tally> Measure for Classes<'_, T> {
 
     /// The loss is concave, so it is least where each class of the cell goes one way as a whole.
     fn floor(&self, left: &T, cell: &[i64], right: &T) -> f64 {
-        /// The corners double with each class, and past this cost more than they save.
-        const MAX_CLASSES: usize = 5;
+        /// The corners double with each class, and past this cost more than a looser bound does.
+        const MAX_CLASSES: usize = 4;
+        if self.width() > MAX_CLASSES {
+            let lanes = left.as_ref().iter().zip(cell).zip(right.as_ref());
+            let classes = lanes.map(|((&a, &b), &c)| [a, b, c].map(|mass| self.scale.units(mass)));
+            return match self.impurity {
+                Impurity::Gini => floors::gini(classes),
+                Impurity::Entropy => floors::entropy(classes),
+                Impurity::Error => floors::error(classes),
+            };
+        }
         let (mut present, mut count) = ([0; MAX_CLASSES], 0);
         for lane in (0..cell.len()).filter(|&lane| cell[lane] != 0) {
-            let Some(place) = present.get_mut(count) else { return f64::NEG_INFINITY };
-            (*place, count) = (lane, count + 1);
+            (present[count], count) = (lane, count + 1);
         }
         let (mut left, mut right) = (left.clone(), right.plus(cell));
         let mut least = self.loss(left.as_ref()) + self.loss(right.as_ref());
@@ -166,7 +180,7 @@ fn class_count(tally: &[i64]) -> usize {
 
 /// `x log₂ x`, from a table for the counts that most nodes have.
 #[inline]
-fn x_log_x(x: i64) -> f64 {
+pub(super) fn x_log_x(x: i64) -> f64 {
     const TABLE_SIZE: i64 = 1 << 15;
     fn compute(x: i64) -> f64 {
         x as f64 * libm::log2(x.max(1) as f64)

@@ -2,6 +2,8 @@
 
 /// Sums stay below two to this power, which leaves a bit for rounding up.
 pub(super) const SUM_BITS: u32 = 62;
+/// A single weight stays below two to this power.
+const ROUNDED_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 /// How a mass is read: its low bits count rows, and the rest are their weight in whole units.
 #[derive(Clone, Copy)]
@@ -30,14 +32,16 @@ impl Scale {
     /// The finest scale on which this many rows can weigh `total`.
     fn fine(rows: usize, total: f64) -> Self {
         let Self { count_bits, .. } = Self::whole(rows);
-        let units_per_weight = factor_to_fill(total, SUM_BITS - count_bits);
+        let units_per_weight = factor_to_fill(total, (SUM_BITS - count_bits).min(ROUNDED_BITS));
         Self { count_bits, units_per_weight, exact: false }
     }
 
     /// A row's weight in units: at least one, so that no row vanishes.
     #[inline]
     fn units_of(self, weight: f64) -> i64 {
-        ((weight * self.units_per_weight + 0.5) as i64).max(1)
+        // Adding this leaves the nearest integer in the low bits, quicker than a cast would.
+        const SHIFT: f64 = (1u64 << ROUNDED_BITS) as f64;
+        (((weight * self.units_per_weight + SHIFT).to_bits() - SHIFT.to_bits()) as i64).max(1)
     }
 
     #[inline]
@@ -59,6 +63,12 @@ impl Scale {
     #[inline]
     pub fn units(self, mass: i64) -> i64 {
         mass >> self.count_bits
+    }
+
+    /// [`Self::units`], where they are known to be few.
+    #[inline]
+    pub fn small_units(self, mass: i64) -> u32 {
+        (mass as u64 >> self.count_bits) as u32
     }
 
     /// Turns units back into weight.

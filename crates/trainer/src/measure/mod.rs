@@ -4,6 +4,7 @@
 //! it, a sibling's sums can be subtracted exactly, and splits that part the rows alike tie exactly.
 
 mod classes;
+mod floors;
 mod mass;
 mod newton;
 mod slopes;

@@ -102,7 +102,7 @@ fn options(criterion: Criterion, limits: Limits) -> Options {
     Options { criterion: Some(criterion), limits, ..greedy() }
 }
 
-const CASES: [(Criterion, usize); 7] = [
+const CASES: [(Criterion, usize); 9] = [
     (Criterion::Gini, 2),
     (Criterion::Gini, 7),
     (Criterion::Entropy, 2),
@@ -110,6 +110,8 @@ const CASES: [(Criterion, usize); 7] = [
     (Criterion::Error, 2),
     (Criterion::Error, 4),
     (Criterion::Mse, 0),
+    (Criterion::Entropy, 8),
+    (Criterion::Error, 6),
 ];
 
 #[test]

@@ -13,7 +13,7 @@ use crate::summary::weight_of;
 
 const MIN_SPLITS: [usize; 6] = [2, 5, 12, 30, 80, 200];
 /// The share by which a smaller forest's loss may exceed the least.
-const TOLERANCE: f64 = 0.004;
+const TOLERANCE: f64 = 0.008;
 
 /// How many of a forest's trees are pilots.
 pub(super) fn pilot_count(rows: usize, trees: usize) -> usize {
