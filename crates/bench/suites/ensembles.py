@@ -84,7 +84,9 @@ def synthetic_split(rows: int, cache: Path) -> Split:
 
 def quickest(contenders: dict[str, Callable[[], Fit]], rounds: int) -> dict[str, Fit]:
     fits = [{name: fit() for name, fit in contenders.items()} for _ in range(rounds)]
-    return {name: min((of[name] for of in fits), key=lambda fit: fit.seconds) for name in contenders}
+    return {
+        name: min((of[name] for of in fits), key=lambda fit: fit.seconds) for name in contenders
+    }
 
 
 def boosting(split: Split, table: Table, rounds: int) -> None:

@@ -20,11 +20,22 @@ def read(path: Path) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def train_command(path: Path, target: object, model: Path, *options: object) -> list[object]:
-    return [TREECAST, "train", path, "--target", target, "-o", model, "--threads", THREADS, *options]
+    return [
+        TREECAST,
+        "train",
+        path,
+        "--target",
+        target,
+        "-o",
+        model,
+        "--threads",
+        THREADS,
+        *options,
+    ]
 
 
 def fit_seconds(command: list[object]) -> float:
-    """Runs `train`, and returns the time from the table in memory to the model, binning included."""
+    """Runs `train`, and returns the time from the table in memory to the model."""
     found = re.search(r"learning ([\d.]+) s", run(*command, "--timings").stderr)
     assert found, "train printed no timings"
     return float(found[1])

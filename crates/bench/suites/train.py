@@ -100,7 +100,9 @@ def measure(case: Case, folder: Path, table: Table, scikit_learn: bool) -> None:
     if scikit_learn and case.fit_target > 1:
         start = time.perf_counter()
         DecisionTreeClassifier(max_depth=case.depth).fit(x, y)
-        table.row("the same, against scikit-learn", "", f"{(time.perf_counter() - start) / fit:.0f}×")
+        table.row(
+            "the same, against scikit-learn", "", f"{(time.perf_counter() - start) / fit:.0f}×"
+        )
 
 
 def main() -> None:
