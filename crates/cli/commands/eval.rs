@@ -43,5 +43,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&(serde_json::to_string_pretty(&scores)? + "\n"));
     }
-    output::print_styled(&scores_text(&scores, ""))
+    output::print_styled(&scores_text(&scores, &args.data.display().to_string()))
 }

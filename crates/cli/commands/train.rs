@@ -7,9 +7,11 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 use treecast_codegen::Language;
 use treecast_data::Dataset;
-use treecast_model::Survey;
-use treecast_report::{Evidence, Picture, View, columns_text, overview_text};
-use treecast_trainer::{Error, Options, Search, Trained, score, survey};
+use treecast_model::{Scores, Survey};
+use treecast_report::{
+    Evidence, Picture, View, columns_text, overview_text, scores_text, sizes_text, unpredicted_text,
+};
+use treecast_trainer::{Error, Options, Search, Trained, cross_validate, survey};
 
 use crate::exit::{note, usage};
 use crate::options::columns::ColumnArgs;
@@ -36,6 +38,10 @@ pub struct Args {
     #[arg(long)]
     timings: bool,
 
+    /// Score by K-fold cross-validation, which trains K more times
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
+    folds: Option<u32>,
+
     #[command(flatten)]
     columns: ColumnArgs,
 
@@ -54,6 +60,12 @@ pub enum Form {
     Picture(Picture),
 }
 
+/// The most honest scores at hand, and which rows they are of.
+struct Scored {
+    source: String,
+    scores: Scores,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let forms = args.output.iter().map(|path| Form::of(path));
     let forms = forms.collect::<anyhow::Result<Vec<_>>>()?;
@@ -65,13 +77,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let start = Instant::now();
     let data = args.columns.dataset(&args.data)?;
     let read = start.elapsed();
-    let trained = learn(&data, &options)?;
+    let (trained, scored) = learn(&data, &options, args.folds)?;
     let (model, learned) = (&trained.model, start.elapsed());
 
     let texts = args.output.iter().zip(forms).map(|(path, form)| match form {
         Form::Model => Ok(model.to_json()),
         Form::Source(language) => args.source.render(model, language, Some(path)),
-        Form::Picture(picture) => Ok(draw(picture, &data, &trained)),
+        Form::Picture(picture) => Ok(draw(picture, &data, &trained, &scored)),
     });
     let texts = texts.collect::<anyhow::Result<Vec<_>>>()?;
     args.output.iter().for_each(|path| note_changed_codes(model, path));
@@ -84,33 +96,52 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.output.is_empty() {
         note("nothing was saved; -o model.json keeps the model, and -o model.rs compiles it");
     }
-    print_styled(&summary(&data, &trained))
+    print_styled(&summary(&data, &trained, &scored))
 }
 
-fn learn(data: &Dataset, options: &Options) -> anyhow::Result<Trained> {
+fn learn(
+    data: &Dataset,
+    options: &Options,
+    folds: Option<u32>,
+) -> anyhow::Result<(Trained, Scored)> {
     if options.search == Search::Optimal {
         // The first Ctrl-C ends the search, and a second one the command.
         flag::register_conditional_default(SIGINT, options.interrupt.0.clone())?;
         flag::register(SIGINT, options.interrupt.0.clone())?;
     }
     let meter = Meter::start();
-    match treecast_trainer::train(data, options, &|progress| meter.show(progress)) {
+    let observer = &|progress| meter.show(progress);
+    let by_folds = |count: u32| {
+        let scores = cross_validate(data, options, count as usize, observer)?;
+        Ok(Scored { source: format!("{count}-fold cross-validation"), scores })
+    };
+    let result = folds.map(by_folds).transpose().and_then(|by_folds| {
+        let mut trained = treecast_trainer::train(data, options, observer)?;
+        let held_out = trained.held_out.take();
+        let held_out = held_out.map(|scores| Scored { source: "held-out data".into(), scores });
+        let scored = by_folds.or(held_out).unwrap_or_else(|| Scored {
+            source: "training data".into(),
+            scores: trained.training_scores(data, options),
+        });
+        Ok((trained, scored))
+    });
+    match result {
         Err(error @ Error::Options(_)) => Err(usage(error)),
         result => Ok(result?),
     }
 }
 
-fn draw(picture: Picture, data: &Dataset, trained: &Trained) -> String {
+fn draw(picture: Picture, data: &Dataset, trained: &Trained, scored: &Scored) -> String {
     let model = &trained.model;
     // The tree's own statistics are of these same rows, and count the classes' weights too.
     let survey = Survey { stats: Vec::new(), ..survey(model, &model.trees[0], data) };
-    let scores = (picture == Picture::Html).then(|| score(model, data));
     let evidence =
-        Evidence { scores: scores.as_ref().map(|scores| ("training data", scores)), sizes: &[] };
+        Evidence { scores: Some((&scored.source, &scored.scores)), sizes: &trained.sizes };
     picture.render(View { survey: Some(&survey), ..View::of(model) }, evidence)
 }
 
-fn summary(data: &Dataset, Trained { model, proven, .. }: &Trained) -> String {
+fn summary(data: &Dataset, trained: &Trained, Scored { source, scores }: &Scored) -> String {
+    let Trained { model, proven, sizes, remarks, .. } = trained;
     let search = match proven {
         Some(true) => "The search finished: no tree within the limits fits these rows better.\n",
         Some(false) => {
@@ -118,7 +149,16 @@ fn summary(data: &Dataset, Trained { model, proven, .. }: &Trained) -> String {
         }
         None => "",
     };
-    [columns_text(model, data.row_count()), overview_text(model) + search].join("\n")
+    let remarks: String = remarks.iter().map(|remark| format!("{remark}\n")).collect();
+    let mut parts = vec![
+        columns_text(model, data.row_count()),
+        overview_text(model),
+        [search, &remarks, &unpredicted_text(model, scores)].concat(),
+        sizes_text(model, sizes),
+        scores_text(scores, source),
+    ];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
 }
 
 impl Form {

@@ -78,6 +78,10 @@ struct SizeArgs {
     /// How to cut the grown tree back
     #[arg(long, value_parser = named::<Prune>(), default_value_t)]
     prune: Prune,
+
+    /// Prune by cost and complexity at this price per leaf, as scikit-learn's ccp_alpha does
+    #[arg(long, value_name = "ALPHA", allow_negative_numbers = true)]
+    ccp_alpha: Option<f64>,
 }
 
 impl LearningArgs {
@@ -93,7 +97,8 @@ impl LearningArgs {
             seed,
             size,
         } = self;
-        let SizeArgs { max_depth, max_leaves, min_leaf, min_split, min_gain, prune } = size;
+        let SizeArgs { max_depth, max_leaves, min_leaf, min_split, min_gain, prune, ccp_alpha } =
+            size;
         let limits = Limits { max_depth, max_leaves, min_leaf, min_split, min_gain };
         Options {
             model,
@@ -104,6 +109,7 @@ impl LearningArgs {
             time_limit,
             interrupt: Default::default(),
             prune,
+            ccp_alpha,
             limits,
             class_weight,
             cutoff,

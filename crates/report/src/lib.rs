@@ -22,7 +22,7 @@ pub use columns::columns_text;
 pub use page::Evidence;
 pub use picture::Picture;
 pub use rules::{Rule, Rules};
-pub use scores::{scores_text, sizes_text};
+pub use scores::{scores_text, sizes_text, unpredicted_text};
 pub use summary::summary_json;
 pub use terminal::{importances_text, overview_text, tree_text};
 pub use view::View;

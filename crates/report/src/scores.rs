@@ -1,6 +1,9 @@
 //! Scores as text for a terminal.
 
-use treecast_model::{ClassScores, ScoreDetail, Scores, SizeScore, ValueScores, quoted_if_needed};
+use treecast_model::{
+    ClassScores, DecisionRule, Model, Prediction, ScoreDetail, Scores, SizeScore, ValueScores,
+    quoted_if_needed,
+};
 
 use crate::figures::{amount, counted, rounded};
 use crate::grid::{Align, grid};
@@ -9,26 +12,64 @@ use crate::palette::{bold, dim, in_class_colour};
 /// With more classes, a confusion matrix would not fit a terminal.
 const MOST_MATRIX_CLASSES: usize = 12;
 
-/// The scores beside those of a constant guess, and then how each class fared. `source` follows the
-/// number of rows in the heading, and says where they came from.
+/// The scores beside those of a constant guess, and then how each class fared. `source` names the
+/// rows, as `test.csv` would.
 pub fn scores_text(scores: &Scores, source: &str) -> String {
-    let heading = format!("Scores on {} {source}", counted(scores.rows, "row", "rows"));
+    let heading = format!("Scores on {source}: {}", counted(scores.rows, "row", "rows"));
     let figures = match &scores.detail {
         ScoreDetail::Classes(scores) => format!("{}\n{}", class_figures(scores), by_class(scores)),
         ScoreDetail::Values(scores) => value_figures(scores),
     };
-    format!("{}\n{figures}", bold(heading.trim_end()))
+    format!("{}\n{figures}", bold(&heading))
 }
 
-/// A table of tree size against the loss named `loss_name`.
-pub fn sizes_text(sizes: &[SizeScore], loss_name: &str) -> String {
+/// A table of tree size against validation loss, if there are sizes to choose from.
+pub fn sizes_text(model: &Model, sizes: &[SizeScore]) -> String {
+    if sizes.len() < 2 {
+        return String::new();
+    }
     let lines = sizes.iter().map(|size| {
         let mark = if size.chosen { bold("chosen") } else { String::new() };
         vec![amount(size.leaves as f64), rounded(size.loss), rounded(size.standard_error), mark]
     });
-    let header = ["leaves", loss_name, "standard error"].map(dim).into();
+    let header = ["leaves", loss_name(model), "standard error"].map(dim).into();
     let lines: Vec<_> = std::iter::once(header).chain(lines).collect();
-    grid(&[Align::Right, Align::Right, Align::Right, Align::Left], &lines)
+    let table = grid(&[Align::Right, Align::Right, Align::Right, Align::Left], &lines);
+    format!("{} {}\n{table}", bold("Size against validation loss"), dim("(pick with --max-leaves)"))
+}
+
+/// What a [`SizeScore`] of this model measures.
+pub(crate) fn loss_name(model: &Model) -> &'static str {
+    match (model.target.is_classification(), &model.rule) {
+        (true, DecisionRule::Cutoff(_)) => "cost per row",
+        (true, _) => "error rate",
+        _ if model.origin.criterion.as_deref() == Some("mae") => "MAE",
+        _ => "RMSE",
+    }
+}
+
+/// A line that names the classes that are never predicted, if there are any: by no leaf of a single
+/// tree, or for no row in the `scores` of an ensemble.
+pub fn unpredicted_text(model: &Model, scores: &Scores) -> String {
+    let ScoreDetail::Classes(ClassScores { classes, .. }) = &scores.detail else {
+        return String::new();
+    };
+    let mut is_predicted = Vec::from_iter(classes.iter().map(|class| class.precision.is_some()));
+    if let Some(tree) = model.single_tree() {
+        is_predicted.fill(false);
+        for leaf in tree.leaves() {
+            if let Prediction::Class(class) = model.prediction_from(&model.totals_of([leaf])) {
+                is_predicted[class] = true;
+            }
+        }
+    }
+    let lost = classes.iter().zip(is_predicted).filter(|(_, is_predicted)| !is_predicted);
+    let names = Vec::from_iter(lost.map(|(class, _)| quoted_if_needed(&class.name)));
+    if names.is_empty() {
+        return String::new();
+    }
+    let advice = "--class-weight or --cutoff can favour a class";
+    format!("{} {}. {advice}.\n", bold("Never predicted:"), names.join(", "))
 }
 
 fn class_figures(scores: &ClassScores) -> String {

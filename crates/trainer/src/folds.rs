@@ -39,3 +39,26 @@ impl<'a> Folds<'a> {
         rows.filter(|&(_, &fold)| takes(fold as usize)).map(|(&row, _)| row).collect()
     }
 }
+
+/// Every pair of an even `count` of folds, in rounds that each use every fold once.
+pub(crate) fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    let last = count - 1;
+    (0..last).flat_map(move |round| {
+        let across = move |step| [(round + step) % last, (round + last - step) % last];
+        std::iter::once([round, last]).chain((1..count / 2).map(across))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn each_round_uses_every_fold_and_no_pair_repeats() {
+        let all = Vec::from_iter(pairs(10));
+        assert!(all.chunks(5).all(|round| BTreeSet::from_iter(round.as_flattened()).len() == 10));
+        assert_eq!(BTreeSet::from_iter(all.into_iter().map(BTreeSet::from)).len(), 45);
+    }
+}

@@ -143,6 +143,10 @@ impl<'a> Learner<'a> {
         self.summarizer(self.weights()).tree(sapling)
     }
 
+    pub(crate) fn options(&self) -> &'a Options {
+        self.options
+    }
+
     /// The model whose only tree is `tree`.
     pub fn model(&self, tree: Tree) -> Result<Model, Error> {
         Ok(Model::new(self.draft(&self.options.algorithm.to_string(), vec![tree]))?)

@@ -28,6 +28,8 @@ pub struct Options {
     pub interrupt: Interrupt,
     /// How a single tree is cut back.
     pub prune: Prune,
+    /// Prunes at this price per leaf, in impurity per unit of the table's weight.
+    pub ccp_alpha: Option<f64>,
     /// When growth stops.
     pub limits: Limits,
     /// Multiplies the weights of the rows.
@@ -83,9 +85,13 @@ pub enum Criterion {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Search {
-    /// Each node takes the split that gains most at once.
+    /// As much lookahead as the size of the table allows, where that does better than greedy.
     #[default]
+    Auto,
+    /// Each node takes the split that gains most at once.
     Greedy,
+    /// Splits are judged by the subtrees that they lead to, and refined afterwards.
+    Lookahead,
     /// The fewest errors, or least squared error, of all trees within the limits.
     Optimal,
 }
@@ -94,9 +100,20 @@ pub enum Search {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Prune {
-    /// It stays as it grew.
+    /// To the size that validation finds best, leaning to the smaller and sparing rare classes.
     #[default]
+    Auto,
+    /// It stays as it grew.
     None,
+    /// By cost and complexity, to the least cross-validated error.
+    Cv,
+    /// Likewise, to the smallest tree within one standard error of that.
+    #[strum(serialize = "cv-1se")]
+    Cv1se,
+    /// By C4.5's upper bound on each leaf's errors.
+    Pessimistic,
+    /// By the errors on a third of the rows, which growth does not see.
+    Holdout,
 }
 
 /// When growth stops. By default it does only where rows are pure or cannot be told apart.

@@ -1,10 +1,10 @@
 //! From a table and options to a model.
 
 use treecast_data::Dataset;
-use treecast_model::{Model, Scores};
+use treecast_model::{Model, Scores, SizeScore};
 
-use crate::optimal::Optimal;
-use crate::{Columns, Error, Learner, ModelKind, Options, Search, ensemble};
+use crate::score::score_from_leaves;
+use crate::{Columns, Error, Learner, ModelKind, Options, ensemble, score, select};
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,13 +27,22 @@ pub struct Trained {
     pub proven: Option<bool>,
     /// After validation, the scores on rows that neither growth nor tuning saw.
     pub held_out: Option<Scores>,
+    /// After validation, how trees of other sizes did.
+    pub sizes: Vec<SizeScore>,
     /// Sentences on what training decided.
     pub remarks: Vec<String>,
 }
 
 impl Trained {
     pub(crate) fn new(model: Model) -> Self {
-        Self { model, proven: None, held_out: None, remarks: Vec::new() }
+        Self { model, proven: None, held_out: None, sizes: Vec::new(), remarks: Vec::new() }
+    }
+
+    /// The scores on the table that was learned from, with these options. They flatter the model.
+    pub fn training_scores(&self, data: &Dataset, options: &Options) -> Scores {
+        // The leaves' counts include the classes' weights, which scores do not.
+        let counted = options.class_weight.is_none().then(|| score_from_leaves(&self.model));
+        counted.flatten().unwrap_or_else(|| score(&self.model, data))
     }
 }
 
@@ -44,23 +53,9 @@ pub fn train(data: &Dataset, options: &Options, observer: Observer) -> Result<Tr
     let columns = Columns::new(data);
     let learner = Learner::new(&columns, options)?;
     // Work that is shared out from inside the pool need not wake the caller each time it ends.
-    match options.model {
-        ModelKind::Tree => {}
-        ModelKind::Forest => {
-            return rayon::scope(|_| ensemble::forest(&learner, options, observer));
-        }
-        ModelKind::Boost => return rayon::scope(|_| ensemble::boost(&learner, options, observer)),
-    }
-    let is_optimal = options.search == Search::Optimal;
-    let optimal = is_optimal.then(|| Optimal::new(&learner, options)).transpose()?;
-    let rows: Vec<u32> = (0..data.row_count() as u32).collect();
-    let progress = |done| observer(Progress { stage: "growing", done });
-    let mut tree = learner.grow_reporting(rows.clone(), options.limits, &progress);
-    if let Some(optimal) = &optimal {
-        tree = optimal.tree(rows, &tree, &|done| observer(Progress { stage: "searching", done }));
-    }
-    Ok(Trained {
-        proven: optimal.as_ref().map(Optimal::proven),
-        ..Trained::new(learner.model(tree)?)
+    rayon::scope(|_| match options.model {
+        ModelKind::Tree => select::single_tree(&learner, observer),
+        ModelKind::Forest => ensemble::forest(&learner, options, observer),
+        ModelKind::Boost => ensemble::boost(&learner, options, observer),
     })
 }

@@ -32,7 +32,7 @@ pub(super) fn plot(view: View<'_>, validated: &[SizeScore]) -> Option<Plot> {
         Series { name: "chosen", style: "mark", points: chosen.map(point).collect() },
     ];
     series.retain(|series| !series.points.is_empty());
-    let loss_name = if view.model.target.is_classification() { "error rate" } else { "RMSE" };
+    let loss_name = crate::scores::loss_name(view.model);
     let has_curve = series.iter().any(|series| series.points.len() > 1);
     has_curve.then(|| Plot::of_losses(["leaves", loss_name], series))
 }

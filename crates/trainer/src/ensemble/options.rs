@@ -61,6 +61,7 @@ impl Options {
             ("this --criterion", by_impurity, &[Tree, Forest]),
             ("this --algorithm", self.algorithm != Algorithm::Cart, &[Tree, Forest]),
             ("this --search", ![Search::default(), Search::Greedy].contains(&self.search), &[Tree]),
+            ("--ccp-alpha", self.ccp_alpha.is_some(), &[Tree]),
             ("this --prune", ![Prune::default(), Prune::None].contains(&self.prune), &[Tree]),
         ];
         for (option, is_given, kinds) in uses {

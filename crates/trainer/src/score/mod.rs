@@ -1,14 +1,19 @@
 //! Measures a model against labelled rows.
 
 mod classes;
+mod folds;
 mod values;
 
 use rayon::prelude::*;
 use treecast_data::{Dataset, Labels};
 use treecast_engine::Predictor;
-use treecast_model::{Cutoff, DecisionRule, Model, Prediction, ScoreDetail, Scores, Target};
+use treecast_model::{
+    Cutoff, DecisionRule, Model, Outcome, Prediction, ScoreDetail, Scores, Target,
+};
 
 use crate::summary::weight_of;
+pub use folds::cross_validate;
+pub(crate) use folds::subset;
 
 /// Rows that one thread lays out flat and answers at a time.
 const BLOCK_ROWS: usize = 2048;
@@ -23,6 +28,27 @@ pub fn score(model: &Model, data: &Dataset) -> Scores {
     answers.score(&data.target)
 }
 
+/// Like [`score`] for a classification tree whose leaves have counted the rows already, which
+/// spares a pass over them.
+pub(crate) fn score_from_leaves(model: &Model) -> Option<Scores> {
+    let mut answers = Answers::default();
+    for node in model.single_tree()?.nodes() {
+        let Some(leaf) = node.leaf() else { continue };
+        let stats = node.stats.as_ref()?;
+        let Some(Outcome::Classes(classes)) = &stats.outcome else { return None };
+        let totals = model.totals_of([leaf]);
+        for (class, &weight) in classes.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
+            answers.labels.push(class as f64);
+            answers.weights.push(weight);
+            answers.predictions.push(as_number(model.prediction_from(&totals)));
+            answers.shares.extend(model.proba_from(&totals));
+        }
+        answers.rows += stats.rows? as usize;
+    }
+    answers.note_cutoff(model);
+    Some(answers.score(&model.target))
+}
+
 /// What models said of some rows. In cross-validation, each fold's model adds its own rows.
 ///
 /// An entry is a row, or several that share a label and an answer.
@@ -31,10 +57,10 @@ pub(crate) struct Answers {
     rows: usize,
     /// A value, or the index of a class, per entry.
     labels: Vec<f64>,
-    predictions: Vec<f64>,
+    pub predictions: Vec<f64>,
     weights: Vec<f64>,
     /// For each entry in turn, a probability per class of the model.
-    shares: Vec<f64>,
+    pub shares: Vec<f64>,
     cutoff: Option<Cutoff>,
 }
 

@@ -100,7 +100,7 @@ pub(super) fn first_level(bins: &[u32]) -> Option<u32> {
 
 /// Whether a category has so many levels that it could fit noise better than other features fit
 /// the signal, as a column of IDs does.
-pub(super) fn has_many_levels(levels: usize, table_rows: usize) -> bool {
+pub(crate) fn has_many_levels(levels: usize, table_rows: usize) -> bool {
     levels > 32 || (levels > 8 && levels * 2 > table_rows)
 }
 

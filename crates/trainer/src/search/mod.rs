@@ -17,7 +17,7 @@ use treecast_model::Split;
 
 use crate::columns::PerBranch;
 use crate::random::Random;
-pub(crate) use cut::{heaviest, level_split};
+pub(crate) use cut::{has_many_levels, heaviest, level_split};
 
 pub(crate) use medians::Medians;
 pub(crate) use tallying::Tallying;

@@ -5,5 +5,6 @@ mod ensembles;
 mod exactness;
 mod optimal;
 mod scikit_learn;
+mod selection;
 mod tables;
 mod textbook;
