@@ -2,11 +2,13 @@
 
 import csv
 import gzip
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +90,6 @@ class Files:
 
 
 def peers(path: Path) -> dict[str, Callable[[], object]]:
-    """The peers run inside this process, so that starting Python costs them nothing."""
     if path.suffix == ".xlsx":
         return {"pandas": lambda: pd.read_excel(path, engine="calamine")}
 
@@ -130,7 +131,22 @@ def compare_reading(files: Files, only: str) -> None:
 
 
 def time_reading(path: Path, target: str) -> dict[str, float]:
-    return best_seconds({"treecast": lambda: run(READER, path, target), **peers(path)}, rounds=2)
+    """Each reading has a process of its own, since a second one in the same process would find its
+    memory already mapped. The clock starts after the imports."""
+    context = multiprocessing.get_context("forkserver")
+    lazy_imports = ["pyarrow.csv", "pyarrow.dataset", "pyarrow.parquet", "python_calamine"]
+    context.set_forkserver_preload(["duckdb", "lightgbm", "pandas", *lazy_imports])
+    best: dict[str, float] = {}
+    for name in ["treecast", *peers(path)] * 3:
+        with ProcessPoolExecutor(1, context) as process:
+            seconds = process.submit(time_one_reading, name, path, target).result()
+        best[name] = min(seconds, best.get(name, seconds))
+    return best
+
+
+def time_one_reading(name: str, path: Path, target: str) -> float:
+    readers = {"treecast": lambda: run(READER, path, target), **peers(path)}
+    return best_seconds({name: readers[name]}, rounds=1)[name]
 
 
 def show_growth(files: Files, only: str) -> None:
@@ -172,7 +188,7 @@ def growth(path: Path, target: str, cells: int) -> list[str]:
 
 def predict(model: Path, data: Path, output: Path) -> None:
     with output.open("wb") as file:
-        command = [TREECAST, "predict", model, data]
+        command: list[str | Path] = [TREECAST, "predict", model, data]
         subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
 
 
@@ -217,8 +233,7 @@ def time_predicting(model: Path, data: Path, target: str) -> tuple[float, float]
 
         contenders = {"ours": lambda: predict(model, data, ours), "theirs": peer}
         seconds = best_seconds(contenders, rounds=2)
-        first, second = (pd.read_csv(path, float_precision="round_trip") for path in (ours, theirs))
-        if not first.equals(second):
+        if not np.array_equal(np.loadtxt(ours, skiprows=1), np.loadtxt(theirs, skiprows=1)):
             sys.exit(f"the predictions of {model} differ from LightGBM's")
     return seconds["ours"], seconds["theirs"]
 

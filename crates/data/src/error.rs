@@ -59,6 +59,11 @@ pub enum Error {
 
     #[error("there is no column {}; {hint}", Quoted(.name))]
     NoSuchColumn { name: String, hint: String },
+    #[error(
+        "there is no column {}, which the model predicts; name the column of labels with --target",
+        Quoted(.0)
+    )]
+    NoTarget(String),
     #[error("{} could be the column {} or {}", Quoted(.name), Quoted(.first), Quoted(.second))]
     AmbiguousColumn { name: String, first: String, second: String },
     #[error("the column {} cannot be both {first} and {second}", Quoted(.column))]
@@ -80,8 +85,10 @@ pub enum Error {
     InfiniteTarget(Place),
     #[error("{place}: the weight is {found}, and must be a finite number of at least 0")]
     BadWeight { place: Place, found: String },
-    #[error("no row has both a value in the column {} and a weight above 0", Quoted(.0))]
+    #[error("the target {} has no values", Quoted(.0))]
     NoLabels(String),
+    #[error("every row that has a target has a weight of 0")]
+    NoWeight,
     #[error(
         "the target {} holds {values} different whole numbers, which could be classes or amounts; \
          use --task classification or --task regression", Quoted(.column)
@@ -90,7 +97,8 @@ pub enum Error {
     #[error("--task differs from the task of the --like model")]
     TaskUnlike,
     #[error(
-        "no value of the column {} is a class of the model: it has {}, and the model has {classes}",
+        "no value of the column {} is a class of the model: it has {}, and the model has {classes}; \
+         `import --class-names` names the classes of another library's model",
         Quoted(.column), Quoted(.text)
     )]
     ForeignClasses { column: String, text: String, classes: String },

@@ -1,32 +1,36 @@
 //! Works on a stream with every thread, in bounded memory, and keeps its order.
 
+use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex};
 
 /// Takes items from `source`, gives each to `work`, and hands the results to `sink` in order.
 ///
 /// Each thread does all three in turn, so reading or decompressing one item overlaps the work on
 /// others, and an item stays in one core's cache. The first error in order ends the run.
-pub(crate) fn in_order<I, T, E: Send>(
+pub(crate) fn in_order<I, T: Send, E: Send>(
     source: impl Iterator<Item = I> + Send,
     work: impl Fn(I) -> Result<T, E> + Sync,
     sink: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
+    let threads = rayon::current_num_threads();
     let source = Mutex::new(source.enumerate().fuse());
     let queue = Queue {
-        state: Mutex::new(State { sink, turn: Some(0), result: Ok(()) }),
+        state: Mutex::new(State { early: BTreeMap::new(), turn: Some(0), result: Ok(()) }),
+        sink: Mutex::new(sink),
         advanced: Condvar::new(),
+        lead: 2 * threads,
     };
     let run = || {
         let _guard = StopOnPanic(&queue);
         while let Some((index, item)) = source.lock().ok().and_then(|mut source| source.next()) {
-            if !queue.deliver(index, work(item)) {
+            if queue.deliver(index, work(item)).is_none() {
                 break;
             }
         }
     };
     // These threads block, so they are not rayon's, which `source` and `work` may use.
     std::thread::scope(|scope| {
-        for _ in 1..rayon::current_num_threads() {
+        for _ in 1..threads {
             scope.spawn(run);
         }
         run();
@@ -34,40 +38,49 @@ pub(crate) fn in_order<I, T, E: Send>(
     queue.state.into_inner().expect("a panic has left the scope").result
 }
 
-struct Queue<S, E> {
-    state: Mutex<State<S, E>>,
+struct Queue<S, T, E> {
+    state: Mutex<State<T, E>>,
+    sink: Mutex<S>,
     advanced: Condvar,
+    /// How many items a thread may be ahead of the sink.
+    lead: usize,
 }
 
-struct State<S, E> {
-    sink: S,
+struct State<T, E> {
+    /// Results that wait for their turn, by index.
+    early: BTreeMap<usize, Result<T, E>>,
     /// The index of the next result to deliver, until the run is stopped.
     turn: Option<usize>,
     result: Result<(), E>,
 }
 
-impl<S, E> Queue<S, E> {
-    /// Waits for the turn of `index`, and tells whether the run goes on.
-    fn deliver<T>(&self, index: usize, outcome: Result<T, E>) -> bool
-    where
-        S: FnMut(T) -> Result<(), E>,
-    {
-        let is_early = |state: &mut State<S, E>| state.turn.is_some_and(|turn| turn < index);
-        let waited = self.state.lock().and_then(|state| self.advanced.wait_while(state, is_early));
-        let Some(mut state) = waited.ok().filter(|state| state.turn.is_some()) else {
-            return false;
-        };
-        state.result = outcome.and_then(&mut state.sink);
-        state.turn = state.result.is_ok().then_some(index + 1);
-        self.advanced.notify_all();
-        state.turn.is_some()
+impl<S: FnMut(T) -> Result<(), E>, T, E> Queue<S, T, E> {
+    /// Leaves a result, and sinks all whose turn has come. Gives `None` once the run is stopped.
+    fn deliver(&self, index: usize, outcome: Result<T, E>) -> Option<()> {
+        let mut state = self.state.lock().ok()?;
+        state.early.insert(index, outcome);
+        // While a result is in the sink, no other thread finds one whose turn it is.
+        while let Some((turn, outcome)) =
+            state.turn.and_then(|turn| state.early.remove_entry(&turn))
+        {
+            drop(state);
+            let mut sink = self.sink.lock().ok()?;
+            let result = outcome.and_then(&mut *sink);
+            drop(sink);
+            state = self.state.lock().ok()?;
+            state.turn = state.turn.filter(|_| result.is_ok()).map(|_| turn + 1);
+            state.result = result;
+            self.advanced.notify_all();
+        }
+        let is_ahead = |state: &mut State<T, E>| state.turn.is_some_and(|t| t + self.lead <= index);
+        self.advanced.wait_while(state, is_ahead).ok()?.turn.map(drop)
     }
 }
 
 /// Frees the threads that wait for a turn which a panicking one will never take.
-struct StopOnPanic<'a, S, E>(&'a Queue<S, E>);
+struct StopOnPanic<'a, S, T, E>(&'a Queue<S, T, E>);
 
-impl<S, E> Drop for StopOnPanic<'_, S, E> {
+impl<S, T, E> Drop for StopOnPanic<'_, S, T, E> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             if let Ok(mut state) = self.0.state.lock() {

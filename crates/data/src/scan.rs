@@ -99,7 +99,7 @@ impl<'a> Scan<'a> {
 
     /// Gives pieces of the requested columns to `work` on all threads, and its results to `sink`
     /// in order.
-    pub fn for_each<T, E: From<Error> + Send>(
+    pub fn for_each<T: Send, E: From<Error> + Send>(
         self,
         requests: &[(usize, Mode)],
         notes: &mut Vec<Note>,

@@ -11,7 +11,7 @@ pub(crate) use date::{is_date_or_time, is_packed_date};
 pub(crate) use missing::Missing;
 pub use number::DecimalMark;
 pub(crate) use number::{
-    Notation, any_number, is_plain_integer, is_zero_padded, short_decimal, spell,
+    Notation, any_number, is_plain_integer, is_zero_padded, plain_number, short_decimal, spell,
 };
 pub(crate) use profile::{Evidence, Profile};
 

@@ -24,10 +24,9 @@ impl DecimalMark {
         if self == Self::Comma && text.split_once('.').is_some_and(|(_, after)| !is_group(after)) {
             return None;
         }
-        let parse = |bytes: &[u8]| fast_float2::parse(bytes).ok().filter(|x: &f64| !x.is_nan());
         let is_plain = self == Self::Point || !text.contains('.');
-        let plain = if is_plain { parse(text.as_bytes()) } else { None };
-        plain.or_else(|| parse(self.without_formatting(text)?.bytes()))
+        let plain = if is_plain { plain_number(text.as_bytes()) } else { None };
+        plain.or_else(|| plain_number(self.without_formatting(text)?.bytes()))
     }
 
     /// Respells `($1,234.50)` as `-1234.50`, and `25%` as `25e-2`.
@@ -143,6 +142,12 @@ impl Notation {
         let is_unit = digits == 0 || digits == 1 && unit.ends_with(['2', '3']);
         self.read(number).filter(|_| is_unit)
     }
+}
+
+/// The value of a number as programs write it, which is never NaN.
+#[inline]
+pub(crate) fn plain_number(text: &[u8]) -> Option<f64> {
+    fast_float2::parse(text).ok().filter(|value: &f64| !value.is_nan())
 }
 
 /// The value of a text under either decimal mark.

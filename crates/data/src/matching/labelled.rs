@@ -17,9 +17,13 @@ pub(crate) fn labelled(
     target_name: Option<&str>,
     matching: &Matching,
 ) -> Result<(Dataset, Vec<Note>), Error> {
+    let is_named = target_name.is_some();
     let target_name = target_name.unwrap_or(&model.target.name);
     let wanted: Vec<&str> = model.features.iter().map(|f| &*f.name).chain([target_name]).collect();
     let (head, scan, mut notes) = Scan::start(table, &wanted)?;
+    if !is_named && head.names.find(target_name)?.is_none() {
+        return Err(Error::NoTarget(target_name.into()));
+    }
     let (target_column, task) = (head.names.pick(target_name)?, target::task_of(&model.target));
     let Readers { readers, .. } =
         Readers::new(&head, model, matching, Some(target_column), &[], &mut notes)?;

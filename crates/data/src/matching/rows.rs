@@ -60,7 +60,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Gives every block to `work`, on all threads, and its results to `sink` in row order.
-    pub fn for_each<T, E: From<Error> + Send>(
+    pub fn for_each<T: Send, E: From<Error> + Send>(
         self,
         work: impl Fn(&Block) -> Result<T, E> + Sync,
         mut sink: impl FnMut(T) -> Result<(), E> + Send,

@@ -32,7 +32,7 @@ pub(crate) fn read(table: Table, roles: &Roles) -> Result<(Dataset, Vec<Note>), 
     let weights = plan.weight.map(|column| take_weights(&mut piece, &head, column, &mut notes));
     let weights = weights.transpose()?;
     if piece.places.len() == 0 {
-        return Err(Error::NoLabels(head.names.get(plan.target).into()));
+        return Err(Error::NoWeight);
     }
     let Piece { columns, places } = piece;
     let mut columns = columns.into_iter();

@@ -100,4 +100,9 @@ fn labelled_rows_have_the_slots_of_streamed_ones() {
     let slots = stream(file, &model, &[]).unwrap().slots;
     assert_same([dataset.flat_row(0), dataset.flat_row(1)], [&slots[..3], &slots[6..]]);
     assert_eq!(dataset.labels, Labels::Values(vec![1.5, 2.0]));
+    let unlabelled = Table::from_reader(&b"shoe_size,colour\n40,red"[..], &ReadOptions::default());
+    assert_fails(
+        unlabelled.unwrap().into_labelled(&model, None, &Matching::default()),
+        &["--target"],
+    );
 }

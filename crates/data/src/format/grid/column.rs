@@ -48,7 +48,7 @@ impl Grid {
         }
     }
 
-    /// Takes rows for as long as they hold short, plain decimals, and tells how many did.
+    /// Takes rows for as long as they hold plain numbers or nothing, and tells how many did.
     fn take_decimals(
         &self,
         rows: &[Row],
@@ -66,7 +66,14 @@ impl Grid {
             let digits = start + usize::from(negative);
             let length = end.wrapping_sub(digits);
             let word = self.word(digits);
-            let Some((value, has_mark)) = cell::short_decimal(word, length, mark) else { break };
+            let Some((value, has_mark)) = cell::short_decimal(word, length, mark) else {
+                let text = &bytes[start..end];
+                let long = if mark == b'.' { cell::plain_number(text) } else { None };
+                let Some(value) = long.or(text.is_empty().then_some(f64::NAN)) else { break };
+                values.push(value);
+                is_respelled = is_respelled || !text.is_empty() && !cell::is_plain_integer(text);
+                continue;
+            };
             values.push(f64::from_bits(value.to_bits() | u64::from(negative) << 63));
             is_respelled |= has_mark | (word as u8 == b'0') & (end - start > 1);
         }
