@@ -11,7 +11,7 @@ mod progress;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Learns or imports decision trees, and compiles them to standalone Rust, C or SQL.
 #[derive(Parser)]
@@ -41,6 +41,10 @@ enum Command {
     Show(commands::show::Args),
     /// Run generated code, and compare its answers with the model's
     Verify(commands::verify::Args),
+    /// Print the script that completes these commands in a shell
+    Completions(commands::shell::CompletionArgs),
+    /// Print the manual page
+    Man(commands::shell::ManArgs),
 }
 
 /// Runs the command, and returns its exit status. The first argument is the program's name.
@@ -60,5 +64,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Eval(args) => commands::eval::run(args),
         Command::Show(args) => commands::show::run(args),
         Command::Verify(args) => commands::verify::run(args),
+        Command::Completions(args) => commands::shell::completions(&args, Cli::command()),
+        Command::Man(args) => commands::shell::man(&args, Cli::command()),
     }
 }

@@ -1,6 +1,8 @@
-//! What every command promises about its files, and `verify` as a user runs it.
+//! What holds for the whole command: its files, its manual, stored models, and `verify`.
 
+mod docs;
 mod outputs;
+mod stored;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod verify;
