@@ -89,14 +89,15 @@ CROSS JOIN JSON_EACH('[[' ||
       {%- endfor %}']]') AS {{ stage.name }}
     {%- endif %}
   {%- endfor %}
-  {%- if !refusals.is_empty() %}
+{%- endif %}
+
+{%- if !refusals.is_empty() %}
 -- Text that is no number stops the query.
 WHERE CASE
-    {%- for refusal in refusals %}
+  {%- for refusal in refusals %}
   WHEN {{ refusal.test }}
     THEN {{ refusal.failure }}
-    {%- endfor %}
+  {%- endfor %}
   ELSE 1
 END = 1
-  {%- endif %}
 {%- endif %}

@@ -73,6 +73,11 @@ pub fn all(session: &mut Session) {
         fails(session, "a misspelt column", query(&number(0.5), &options, &relation));
     }
     view(session, &number(0.5));
+    if session.dialect == Dialect::Spark {
+        let named =
+            format!("SELECT TO_JSON(STRUCT(1 AS {}))", Dialect::Spark.quoted("${x}").unwrap());
+        session.prints("a name like a variable", &named, vec!["${x}".into()]);
+    }
 }
 
 /// Answers `gap` for a missing value, and else `left` or `right` by the test.

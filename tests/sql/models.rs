@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use treecast_codegen::sql::Dialect;
-use treecast_model::{Model, Precision};
+use treecast_model::{Model, Output, Precision};
 use treecast_testkit::{AWKWARD_NAMES, Shape, boundary_rows, random_model};
 use treecast_verify::Witness;
 
@@ -29,6 +29,16 @@ pub fn random(session: &mut Session, seeds: Range<u64>) {
         session.matches(&title, model, &options, rows);
     }
     awkward_names(session);
+
+    // Spark walks arrays only for a model of this size.
+    let shape = Shape { trees: 12, depth: 7, features: 4, reading_rules: true, ..Shape::default() };
+    let simplified = |model: &Model| model.simplified(Output::Scores).into_iter();
+    let is_large = |model: &Model| simplified(model).map(|it| it.leaf_count()).sum::<usize>() > 256;
+    let model = (0..).map(|seed| random_model(seed, shape)).find(is_large).unwrap();
+    let mut options = session.options(Some("loans"));
+    (options.sql.proba, options.sql.margin) = (true, true);
+    let rows = witnesses(&model, session.dialect);
+    session.matches("walked ensemble", model, &options, rows);
 }
 
 /// Every awkward name as a column, a level and a class.

@@ -63,6 +63,7 @@ const USUAL: Grammar = Grammar {
     is_run: true,
     name_quotes: ['"', '"'],
     backslash_in_names: false,
+    dollar_brace: "${",
     name_case: NameCase::Ignored,
     escape: Escape::Call { pattern: "CHR({})", prefix: "" },
     double: Double::Exponent,
@@ -201,14 +202,16 @@ const CLICKHOUSE: Grammar = Grammar {
 const SPARK: Grammar = Grammar {
     title: "Spark",
     name_quotes: ['`', '`'],
+    // Spark replaces variables once, even in quotes, and an unset one by nothing.
+    dollar_brace: "$${treecast.unset}{",
     escape: Escape::Unicode,
     to_single: Some("CAST({} AS FLOAT)"),
     bad_text: BadText::FailsOrNull { lenient: "TRY_CAST({} AS DOUBLE)" },
     failure: Failure::Value("RAISE_ERROR({})"),
     to_text: "TRIM(CAST({} AS STRING))",
     staging: Staging::LateralView,
-    // More CASEs than this make a Java method that is too long for the JIT compiler.
-    most_leaves_as_case: Some(32),
+    // A CASE costs each row time in proportion to its size, and a walk a fixed amount.
+    most_leaves_as_case: Some(256),
     ..USUAL
 };
 

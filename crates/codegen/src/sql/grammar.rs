@@ -10,6 +10,8 @@ pub(super) struct Grammar {
     pub name_quotes: [char; 2],
     /// Whether a backslash escapes inside a quoted name. If not, a closing quote is doubled.
     pub backslash_in_names: bool,
+    /// How a name holds `${`.
+    pub dollar_brace: &'static str,
     pub name_case: NameCase,
     pub escape: Escape,
 

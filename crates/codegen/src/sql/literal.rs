@@ -59,7 +59,7 @@ impl Grammar {
         } else {
             name.replace(close, &format!("{close}{close}")).replace('\n', HELD_LINE_BREAK)
         };
-        Ok(format!("{open}{escaped}{close}"))
+        Ok(format!("{open}{}{close}", escaped.replace("${", self.dollar_brace)))
     }
 
     /// What two names have in common if the engine takes them for the same.

@@ -21,7 +21,7 @@ const LEAF_SLOT: usize = 0;
 
 /// A row as an array of doubles.
 ///
-/// A number takes two slots. A missing value is NULL in the first, which goes left, and NaN in the
+/// A feature takes two slots. A missing number is NULL in the first, which goes left, and NaN in the
 /// second, which Spark holds to be above every threshold. Categories come after all numbers, each
 /// as the position of its text among those known, or 0.
 pub(super) struct Walker {
@@ -51,24 +51,26 @@ struct Walk {
 
 impl Walker {
     pub fn new(grammar: &Grammar, inputs: &Inputs<'_>, stages: &mut Stages) -> Self {
-        let (mut row, mut slots) = (vec![fill(grammar.to_double, "NULL")], BTreeMap::new());
+        let (mut cells, mut slots) = (vec![fill(grammar.to_double, "NULL")], BTreeMap::new());
         for (&id, input) in inputs {
             if let Input::Number(number) = input {
-                slots.insert(id, row.len());
-                let nan = fill(grammar.to_double, "'NaN'");
-                row.extend([number.value.clone(), format!("COALESCE({}, {nan})", number.value)]);
+                slots.insert(id, 2 * cells.len());
+                cells.push(number.value.replace('\n', "\n  "));
             }
         }
-        let first_category = row.len();
+        let first_category = 2 * cells.len();
         for (&id, input) in inputs {
             if let Input::Levels(levels) = input {
-                slots.insert(id, row.len());
+                slots.insert(id, 2 * cells.len());
                 let known = Vec::from_iter(levels.meanings.iter().map(|it| grammar.text(&it.0)));
                 let (known, text) = (known.join(", "), &levels.text);
-                row.push(format!("ARRAY_POSITION(ARRAY({known}), COALESCE({text}, ''))"));
+                cells.push(format!("ARRAY_POSITION(ARRAY({known}), COALESCE({text}, ''))"));
             }
         }
-        let row = stages.add("row", format!("ARRAY(\n  {}\n)", row.join(",\n  ")));
+        // The lambda also keeps Spark from making one long Java method of all the readings.
+        let (cells, nan) = (cells.join(",\n  "), fill(grammar.to_double, "'NaN'"));
+        let both = format!("tc_cell -> ARRAY(tc_cell, COALESCE(tc_cell, {nan}))");
+        let row = stages.add("row", format!("FLATTEN(TRANSFORM(ARRAY(\n  {cells}\n), {both}))"));
         stages.close();
         Self { row, slots, first_category }
     }

@@ -17,6 +17,9 @@ use crate::lower::Condition;
 /// What the query calls its table, where stages are joined to it.
 pub(super) const TABLE_ALIAS: &str = "t";
 
+/// A tree this small tests each number about once, so a stage to read them only adds time.
+const FEW_LEAVES: usize = 32;
+
 pub(super) struct Writer<'a> {
     pub grammar: &'static Grammar,
     pub model: &'a Model,
@@ -48,9 +51,14 @@ impl<'a> Writer<'a> {
         let mut stages = stages.unwrap_or_else(|| Stages::new(grammar, [].into_iter()));
         let leaves: usize = trees.iter().map(Tree::leaf_count).sum();
         let walks = !is_expression && grammar.most_leaves_as_case.is_some_and(|most| leaves > most);
+        let mut used = Vec::from_iter(trees.iter().flat_map(Tree::splits).map(|it| it.feature));
+        used.sort_unstable();
+        used.dedup();
+        let is_cheap = |&id| model.feature(id).is_number() && model.feature(id).missing.is_empty();
+        let is_small = trees.len() == 1 && leaves <= FEW_LEAVES && used.iter().all(is_cheap);
         let (is_joined, reads_once) = match grammar.staging {
             _ if is_expression => (false, false),
-            Staging::Ctes { .. } => (false, true),
+            Staging::Ctes { .. } => (false, !is_small),
             Staging::LateralCtes | Staging::Lateral { .. } => (true, trees.len() > 1),
             Staging::LateralView => (true, walks),
             Staging::JsonTable | Staging::JsonEach => (true, false),
@@ -58,9 +66,6 @@ impl<'a> Writer<'a> {
 
         let mut inputs = BTreeMap::new();
         let mut names = BTreeMap::new();
-        let mut used = Vec::from_iter(trees.iter().flat_map(Tree::splits).map(|it| it.feature));
-        used.sort_unstable();
-        used.dedup();
         for id in used {
             let feature = model.feature(id);
             if let Some(twin) = names.insert(grammar.name_key(&feature.name), &feature.name) {
@@ -72,7 +77,10 @@ impl<'a> Writer<'a> {
             let name = grammar.name(&feature.name)?;
             let column = if is_joined { format!("{TABLE_ALIAS}.{name}") } else { name };
             let mut input = Input::new(grammar, feature, &column, reads_once);
-            if reads_once {
+            if walks {
+                // The walker's own stage holds each reading once.
+                input.move_to_stage(|reading| reading);
+            } else if reads_once {
                 input.move_to_stage(|reading| stages.add_unfenced(&feature.name, reading));
             }
             inputs.insert(id, input);
