@@ -218,7 +218,7 @@ impl<'a> Learner<'a> {
         };
         match (&self.data().labels, self.data().target.classes.len()) {
             (Labels::Values(labels), _) if self.criterion == Criterion::Mae => {
-                Box::new(Medians { columns, labels, weights, min_leaf: manner.min_leaf })
+                Box::new(Medians { columns, labels, weights, manner })
             }
             (Labels::Values(labels), _) => {
                 Box::new(Tallying::new(columns, Squares::new(labels, weights, rows), manner))

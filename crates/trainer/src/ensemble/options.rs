@@ -58,6 +58,7 @@ impl Options {
             ("--l2", l2.is_some(), &[Boost]),
             ("--increasing", !increasing.is_empty(), &[Boost]),
             ("--decreasing", !decreasing.is_empty(), &[Boost]),
+            ("--time-limit", self.time_limit.is_some(), &[Tree]),
             ("this --criterion", by_impurity, &[Tree, Forest]),
             ("this --algorithm", self.algorithm != Algorithm::Cart, &[Tree, Forest]),
             ("this --search", ![Search::default(), Search::Greedy].contains(&self.search), &[Tree]),

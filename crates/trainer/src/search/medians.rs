@@ -5,8 +5,9 @@ use treecast_model::{Split, Test};
 
 use super::cut::{chance_share, first_level, has_many_levels, heaviest, level_split};
 use super::numbers::sort_key;
-use super::{Branch, Candidate, SHARED_WORK, Splitter};
+use super::{Branch, Candidate, Manner, SHARED_WORK, Splitter};
 use crate::columns::{Binned, Columns, PerBranch, Values, level_bin};
+use crate::random::Random;
 use crate::summary::{Point, median};
 use crate::threshold;
 
@@ -15,7 +16,8 @@ pub(crate) struct Medians<'a> {
     pub columns: &'a Columns<'a>,
     pub labels: &'a [f64],
     pub weights: Option<&'a [f64]>,
-    pub min_leaf: usize,
+    /// Thresholds are exact, whatever it says.
+    pub manner: Manner,
 }
 
 /// A node's rows in order of label. A row is named by its place in that order.
@@ -30,8 +32,12 @@ struct Ranked {
 type Scored = (f64, Candidate);
 
 impl Medians<'_> {
-    /// The best split of each column, in column order.
-    fn search(&self, rows: &[u32], threads: usize) -> Vec<Scored> {
+    fn all_columns(&self) -> Vec<usize> {
+        (0..self.columns.all().len()).collect()
+    }
+
+    /// The best split of each of `columns`, best first.
+    fn search(&self, rows: &[u32], columns: &[usize], threads: usize) -> Vec<Candidate> {
         let mut rows = rows.to_vec();
         rows.sort_by_cached_key(|&row| sort_key(self.labels[row as usize]));
         let mut points: Vec<Point> =
@@ -46,13 +52,15 @@ impl Medians<'_> {
             Values::Numbers(numbers, _) => self.best_threshold(&ranked, column, numbers),
             Values::Levels(codes, levels) => self.best_sets(&ranked, column, codes, levels),
         };
-        let columns = self.columns.all();
+        let columns = Vec::from_iter(columns.iter().map(|&index| &self.columns.all()[index]));
         // Sorting costs many times what tallying does.
-        if threads > 1 && ranked.rows.len() * columns.len() * 32 >= SHARED_WORK {
-            columns.par_iter().filter_map(best).collect()
-        } else {
-            columns.iter().filter_map(best).collect()
-        }
+        let shared = threads > 1 && ranked.rows.len() * columns.len() * 32 >= SHARED_WORK;
+        let mut scored: Vec<Scored> = match shared {
+            true => columns.into_par_iter().filter_map(best).collect(),
+            false => columns.into_iter().filter_map(best).collect(),
+        };
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
     fn best_threshold(&self, ranked: &Ranked, column: &Binned, numbers: &[f64]) -> Option<Scored> {
@@ -66,7 +74,8 @@ impl Medians<'_> {
             if missing == 0 {
                 order.rotate_right(missing_count);
             }
-            let Some((gain, count, heaviest)) = ranked.best_cut(&order, self.min_leaf) else {
+            let Some((gain, count, heaviest)) = ranked.best_cut(&order, self.manner.min_leaf)
+            else {
                 continue;
             };
             let (low, high) = (number(order[count - 1].1), number(order[count].1));
@@ -98,7 +107,7 @@ impl Medians<'_> {
         let mut levels: Vec<_> = levels.map(|level| (summarize(level), level)).collect();
         levels.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
         let order: Vec<(u64, u32)> = levels.iter().flat_map(|level| level.1).copied().collect();
-        let (gain, count, heaviest) = ranked.best_cut(&order, self.min_leaf)?;
+        let (gain, count, heaviest) = ranked.best_cut(&order, self.manner.min_leaf)?;
         let bins = |side: &[(u64, u32)]| {
             Vec::from_iter(side.chunk_by(|a, b| a.0 == b.0).map(|level| level[0].0 as u32))
         };
@@ -189,29 +198,31 @@ impl Ranked {
 }
 
 impl Splitter for Medians<'_> {
-    type Node = ();
-    type Workspace = ();
+    /// Chooses its columns.
+    type Node = Random;
+    type Workspace = Vec<usize>;
 
-    fn root(&self, _: &[u32], _: usize) {}
+    fn root(&self, _: &[u32], _: usize) -> Random {
+        self.manner.random()
+    }
 
     fn best(
         &self,
-        (): &mut (),
+        random: &mut Random,
         rows: &[u32],
         _: usize,
         threads: usize,
-        (): &mut (),
+        undrawn: &mut Vec<usize>,
     ) -> Option<Candidate> {
-        self.best_of_each(rows, threads).into_iter().next()
+        let best = |columns: &[usize]| self.search(rows, columns, threads).into_iter().next();
+        self.manner.among_columns(&self.all_columns(), *random, undrawn, best)
     }
 
     fn best_of_each(&self, rows: &[u32], threads: usize) -> Vec<Candidate> {
-        let mut scored = self.search(rows, threads);
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        scored.into_iter().map(|(_, candidate)| candidate).collect()
+        self.search(rows, &self.all_columns(), threads)
     }
 
-    fn descend(&self, (): (), branches: &[Branch], _: usize) -> PerBranch<()> {
-        PerBranch::from_elem((), branches.len())
+    fn descend(&self, random: Random, branches: &[Branch], _: usize) -> PerBranch<Random> {
+        (0..branches.len()).map(|branch| random.fork(branch)).collect()
     }
 }

@@ -57,6 +57,27 @@ pub(crate) struct Draw {
     pub random: Random,
 }
 
+impl Manner {
+    /// The choices of a tree's root.
+    fn random(self) -> Random {
+        self.draw.map_or(Random::new(0), |draw| draw.random)
+    }
+
+    /// What `search` finds among the columns that a node tries. `all` lists every column's index.
+    fn among_columns<T>(
+        self,
+        all: &[usize],
+        mut random: Random,
+        undrawn: &mut Vec<usize>,
+        mut search: impl FnMut(&[usize]) -> Option<T>,
+    ) -> Option<T> {
+        let Some(Draw { count, .. }) = self.draw else { return search(all) };
+        all.clone_into(undrawn);
+        let mut starts = (0..all.len()).step_by(count);
+        starts.find_map(|drawn| search(random.draw(&mut undrawn[drawn..], count)))
+    }
+}
+
 /// The rows that took one branch of a split.
 #[derive(Clone, Copy)]
 pub(crate) struct Branch<'a> {

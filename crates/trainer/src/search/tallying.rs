@@ -120,8 +120,7 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
     type Workspace = Workspace<M>;
 
     fn root(&self, rows: &[u32], threads: usize) -> Tallied<M> {
-        let random = self.manner.draw.map_or(Random::new(0), |draw| draw.random);
-        self.survey(self.measure.clone(), rows, random, threads)
+        self.survey(self.measure.clone(), rows, self.manner.random(), threads)
     }
 
     fn best(
@@ -132,21 +131,13 @@ impl<M: Measure> Splitter for Tallying<'_, M> {
         threads: usize,
         Workspace { amounts, table, undrawn }: &mut Workspace<M>,
     ) -> Option<Candidate> {
-        let mut random = node.random;
+        let random = node.random;
         let search = self.prepare(node, rows, max_branches, threads, amounts)?;
-        let mut best_of = |columns: &[usize]| match self.manner.gain_ratio {
+        let best_of = |columns: &[usize]| match self.manner.gain_ratio {
             true => search.best_ratio(columns, table),
             false => search.best(columns, table),
         };
-        let cut = match self.manner.draw {
-            None => best_of(&self.all),
-            Some(draw) => {
-                undrawn.clone_from(&self.all);
-                (0..undrawn.len())
-                    .step_by(draw.count)
-                    .find_map(|drawn| best_of(random.draw(&mut undrawn[drawn..], draw.count)))
-            }
-        };
+        let cut = self.manner.among_columns(&self.all, random, undrawn, best_of);
         let (candidate, branches) = search.finish(cut?);
         node.branches = branches;
         Some(candidate)

@@ -79,6 +79,32 @@ fn a_forest_averages_the_shares_of_its_trees() {
 }
 
 #[test]
+fn a_forest_of_medians_draws_its_features_too() {
+    let mut options =
+        Options { criterion: Some(Criterion::Mae), ..of(ModelKind::Forest, Some(40)) };
+    (options.ensemble.feature_share, options.limits.max_depth) = (Some(0.2), Some(1));
+    let column = Column::Numbers((0..30).map(f64::from).collect());
+    let data = table(vec![column; 5], Labels::Values((0..30).map(f64::from).collect()));
+    assert_eq!(fit(&data, &options).used_features().len(), 5);
+}
+
+#[test]
+fn a_forest_is_cut_back_on_noise_and_not_on_clean_rows() {
+    let mut random = Random::new(4);
+    let numbers = Vec::from_iter((0..600).map(|_| random.unit()));
+    let clean = Vec::from_iter(numbers.iter().map(|x| (x * 60.0).sin()));
+    let noisy = Vec::from_iter(numbers.iter().map(|x| x + random.unit() * 3.0));
+    for (labels, is_cut) in [(clean, false), (noisy, true)] {
+        let data = table(vec![Column::Numbers(numbers.clone())], Labels::Values(labels));
+        let sized = of(ModelKind::Forest, Some(12));
+        let full =
+            Options { limits: Limits { max_depth: Some(999), ..sized.limits }, ..sized.clone() };
+        let [sized, full] = [sized, full].map(|options| fit(&data, &options).leaf_count());
+        assert_eq!(sized * 2 < full, is_cut, "{sized} leaves of {full}");
+    }
+}
+
+#[test]
 fn the_seed_changes_the_model() {
     let data = mixed(3, 100, 2);
     for kind in [ModelKind::Forest, ModelKind::Boost] {

@@ -97,7 +97,9 @@ impl<'a> Loss<'a> {
         let base = self.base[score];
         match self.kind {
             Kind::Squared(labels) | Kind::Absolute(labels) => {
-                labels.iter().map(|label| (base / self.unit - label / self.unit) as f32).collect()
+                // Halves, because the difference of two labels could overflow.
+                let margin = |label: &f64| ((base * 0.5 - label * 0.5) / self.unit * 2.0) as f32;
+                labels.iter().map(margin).collect()
             }
             Kind::Logistic(labels) | Kind::Softmax(labels) => vec![base as f32; labels.len()],
         }
