@@ -67,8 +67,8 @@ mod tests {
 
     #[test]
     fn shortening_keeps_the_leading_digits_at_any_size() {
-        let numbers = [0.0, -0.123_456_789, 1234.567_89, 123_456_789.25, 1.234_567_89e-30, 1e300];
-        let expected = [0.0, -0.123_456_8, 1234.568, 123_456_789.0, 1.234_567_89e-30, 1e300];
+        let numbers = [0.0, -0.123_456_789, 1_234.567_89, 123_456_789.25, 1.234_567_89e-30, 1e300];
+        let expected = [0.0, -0.123_456_8, 1_234.568, 123_456_789.0, 1.234_567_89e-30, 1e300];
         assert_eq!(numbers.map(shortened), expected);
     }
 }
