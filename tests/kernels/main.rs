@@ -8,8 +8,10 @@ use treecast_model::Model;
 use treecast_testkit::{Shape, boundary_rows, chain, random_model};
 use treecast_verify::{Program, Subject, Toolchain};
 
-/// Enough rows for the harness to try batches that end on both sides of every block's size.
-const ROWS: usize = 1100;
+/// More rows than the largest block holds.
+const SOME_ROWS: usize = 1100;
+/// Enough for the harness to try batches that end on both sides of every block's size.
+const MANY_ROWS: usize = 6200;
 
 /// A model for each way of planning.
 fn cases() -> Vec<(Model, InputType)> {
@@ -40,7 +42,7 @@ fn text(model: &Model, language: Language, options: &Options) -> String {
     generate(model, language, options).unwrap().text
 }
 
-fn assert_exact(language: Language, path: &Options) {
+fn assert_exact(language: Language, path: &Options, rows: usize) {
     let cases = cases();
     let mut subjects = Vec::new();
     for (index, (model, input_type)) in cases.iter().enumerate() {
@@ -52,10 +54,10 @@ fn assert_exact(language: Language, path: &Options) {
     let mut toolchain = Toolchain::from_env();
     toolchain.cc.extend(["-Wall", "-Wextra", "-pedantic", "-Werror"].map(String::from));
     toolchain.rustc.extend(["-Copt-level=1", "-Dwarnings"].map(String::from));
-    toolchain.runner.extend(std::env::var("RUNNER").ok().filter(|_| language.is_c()));
+    toolchain.runner.extend(std::env::var("RUNNER").ok());
     let program = Program::build(&subjects, &toolchain).unwrap_or_else(|error| panic!("{error}"));
     for (index, (model, ..)) in cases.iter().enumerate() {
-        let report = program.check(index, &boundary_rows(model, 7, ROWS)).unwrap();
+        let report = program.check(index, &boundary_rows(model, 7, rows)).unwrap();
         assert!(report.passed(), "case {index}: {report}");
     }
 }
@@ -65,36 +67,37 @@ fn the_cases_need_every_kernel() {
     let options = Options { style: Style::Tables, ..Options::default() };
     let texts: Vec<_> =
         cases().iter().map(|(model, _)| text(model, Language::CHeader, &options)).collect();
-    let marks = ["sets[]", "twigs[]", "chunks[]", "verdicts[]", "vectors[]", "below == 2"];
+    let marks = ["_sets", "_twigs", "_chunks", "_verdicts", "vectors[]", "below == 2"];
     let unused = marks.iter().filter(|&mark| !texts.iter().any(|text| text.contains(mark)));
     assert_eq!(unused.collect::<Vec<_>>(), [] as [&&str; 0]);
 }
 
-macro_rules! test_each_path {
-    ($module:ident, $language:expr) => {
-        mod $module {
-            use super::*;
-
-            #[test]
-            fn is_exact_with_the_widest_vectors() {
-                assert_exact($language, &Options::default());
-            }
-
-            #[test]
-            fn is_exact_without_avx512() {
-                assert_exact($language, &Options { no_avx512: true, ..Options::default() });
-            }
-
-            #[test]
-            fn is_exact_with_no_vectors() {
-                assert_exact($language, &Options { portable: true, ..Options::default() });
-            }
-        }
-    };
+#[test]
+fn c_is_exact_with_the_widest_vectors() {
+    assert_exact(Language::CHeader, &Options::default(), SOME_ROWS);
 }
 
-test_each_path!(c, Language::CHeader);
-test_each_path!(rust, Language::Rust);
+#[test]
+fn rust_is_exact_with_the_widest_vectors() {
+    assert_exact(Language::Rust, &Options::default(), SOME_ROWS);
+}
+
+#[test]
+#[ignore = "builds every case three times"]
+fn c_is_exact_on_every_path() {
+    paths().iter().for_each(|path| assert_exact(Language::CHeader, path, MANY_ROWS));
+}
+
+#[test]
+#[ignore = "builds every case three times"]
+fn rust_is_exact_on_every_path() {
+    paths().iter().for_each(|path| assert_exact(Language::Rust, path, MANY_ROWS));
+}
+
+fn paths() -> [Options; 3] {
+    let widest = Options::default;
+    [widest(), Options { no_avx512: true, ..widest() }, Options { portable: true, ..widest() }]
+}
 
 #[test]
 fn portable_files_have_no_unsafe_or_vector_code() {

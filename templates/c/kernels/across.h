@@ -9,7 +9,7 @@ static const uint32_t {{ k }}groups[] = {
 };
 
 /* Chunks of {{ CHUNK }} steps. A step has each tree's line, then its cut, then the first leaf on its left. */
-{{ self.bytes("chunks", across.chunks.as_flattened().as_flattened().as_flattened()) }}
+{{ self.table("chunks", "uint64_t", across.chunks.as_flattened().as_flattened().as_flattened()) }}
 
 /* Where each tree starts among the values. */
 static const uint32_t {{ k }}firsts[] = {
@@ -26,7 +26,7 @@ static const struct {
 };
 
 /* For each key and chunk, a bit per step and tree: whether a split by set sends the key right. */
-{{ self.bytes("verdicts", across.verdicts.as_flattened()) }}
+{{ self.table("verdicts", "uint64_t", across.verdicts.as_flattened()) }}
 {%- endif %}
 
 /* A row as the steps read it. */
@@ -42,7 +42,7 @@ typedef struct {
 {%- if across.lines > 0 %}
     for (size_t line = 0; line < {{ across.lines }}; line++) {
         const {{ k }}ranking *ranking = &{{ k }}rankings[line];
-        const uint64_t *tree = {{ k }}cuts + ranking->cuts;
+        const uint64_t *tree = {{ k }}cuts.words + ranking->cuts;
         uint64_t key = {{ k }}number_key(&ranking->column, row[ranking->column.slot]);
         size_t at = 1;
         for (uint32_t level = ranking->depth; level > 0; level--) at += at + (key > tree[at]);
@@ -53,7 +53,7 @@ typedef struct {
     for (size_t i = 0; i < {{ across.categories.len() }}; i++) {
         const {{ k }}column *column = &{{ k }}categories[i].column;
         size_t key = {{ k }}categories[i].first + {{ k }}level_key(column, row[column->slot]);
-        ranked->verdicts[i] = (const uint8_t *){{ k }}verdicts + key * {{ across.chunks.len() * TREES }};
+        ranked->verdicts[i] = {{ k }}verdicts.bytes + key * {{ across.chunks.len() * TREES }};
     }
 {%- endif %}
 }

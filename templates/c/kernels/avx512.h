@@ -61,6 +61,15 @@ typedef uint64_t {{ v }}mask;
     {{ v }}words number = {0};
     {{ big_k }}UNROLL
     for (size_t i = 0; i < vectors; i++) found[i] = indices[i];
+    if (count * size <= 128) {
+        {{ v }}bytes low = {{ v }}load(page), high = {{ v }}load(page + 64);
+        {{ big_k }}UNROLL
+        for (size_t i = 0; i < vectors; i++) {
+            if (size == 8) __asm__({{ big_k }}BINARY("vpermi2q") : "+v"(found[i]) : "v"(low), "v"(high));
+            else __asm__({{ big_k }}BINARY("vpermi2d") : "+v"(found[i]) : "v"(low), "v"(high));
+        }
+        return;
+    }
     for (const uint8_t *end = page + count * size; page < end; page += 128) {
         {{ v }}bytes low = {{ v }}load(page), high = {{ v }}load(page + 64);
         {{ big_k }}UNROLL
@@ -79,22 +88,32 @@ typedef uint64_t {{ v }}mask;
     }
 }
 
-{{ big_k }}AVX512 static void {{ v }}search(const uint64_t *tree, uint32_t depth,
-        const uint64_t *keys, uint16_t *counts) {
-    {{ v }}words at[8], found[8], zero = {0};
+{{ big_k }}AVX512 static void {{ v }}search(const {{ k }}ranking *ranking, const double *numbers,
+        uint16_t *counts) {
+    const {{ k }}column *column = &ranking->column;
+    const uint64_t *tree = {{ k }}cuts.words + ranking->cuts;
+    const uint32_t depth = ranking->depth;
+    {{ v }}words keys[8], at[8], found[8], zero = {0};
     /* Permutes read every page of a level, so in a deep search plain loads are faster. */
     if (depth > {{ PAGED_DEPTH }}) {
-        {{ k }}search(tree, depth, keys, counts);
+        {{ k }}search(ranking, numbers, counts);
         return;
+    }
+    for (size_t i = 0; i < 8; i++) {
+        {{ v }}words bits = ({{ v }}words){{ v }}load(numbers + 8 * i);
+        {{ v }}words order = (bits ^ ((zero - (bits >> 63)) >> 1)) - UINT64_C(0x800fffffffffffff);
+        {{ v }}words missing = ({{ v }}words)(order > column->top);
+{%- if forest.bands %}
+        missing |= ({{ v }}words)(order - column->band_start <= column->band_span);
+{%- endif %}
+        keys[i] = (order & ~missing) | (column->missing & missing);
     }
     {{ big_k }}UNROLL
     for (size_t i = 0; i < 8; i++) at[i] = zero;
     for (size_t count = 1; count < (size_t)1 << depth; count *= 2) {
         {{ v }}look_up(tree + count, count, 8, 8, at, found);
         {{ big_k }}UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            at[i] += at[i] - ({{ v }}words)(({{ v }}words){{ v }}load(keys + 8 * i) > found[i]);
-        }
+        for (size_t i = 0; i < 8; i++) at[i] += at[i] - ({{ v }}words)(keys[i] > found[i]);
     }
     {{ big_k }}UNROLL
     for (size_t i = 0; i < 8; i++) {

@@ -3,9 +3,9 @@
 /* Takes `count` vectors of rows past every split of `top`. */
 {{ target }}{{ big_k }}INLINE void {{ v }}pass(size_t count, const {{ k }}top *top,
         const uint8_t *ranks, size_t line, uint8_t *exits) {
-    const uint8_t *step = (const uint8_t *){{ k }}steps + 5 * (size_t)top->first_step;
+    const uint8_t *step = {{ k }}steps.bytes + 5 * (size_t)top->first_step;
 {%- if !sweep.sets.is_empty() %}
-    const uint64_t *set = {{ k }}sets + 2 * (size_t)top->first_set;
+    const uint64_t *set = {{ k }}sets.words + 2 * (size_t)top->first_set;
 {%- endif %}
     {{ bytes }} at[8];
     {{ big_k }}UNROLL
@@ -56,7 +56,7 @@
         {{ bytes }} exit = {{ v }}splat((uint8_t)({{ k }}least({{ CHUNK }} * (end - start), 255) ^ 0x80));
         {{ bytes }} ruled_out = never;
         for (size_t chunk = start; chunk < end; chunk++) {
-            const uint8_t *step = (const uint8_t *){{ k }}chunks + chunk * {{ CHUNK * 3 * TREES }} + part;
+            const uint8_t *step = {{ k }}chunks.bytes + chunk * {{ CHUNK * 3 * TREES }} + part;
 {%- if !across.categories.is_empty() %}
             {{ bytes }} verdicts = {{ v }}splat(0);
             for (size_t i = 0; i < {{ across.categories.len() }}; i++) {

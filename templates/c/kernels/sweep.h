@@ -1,9 +1,7 @@
 /* ---- The sweep ----
    Each value is replaced by its rank among the thresholds on its feature, a byte. A row then carries
    the number of the first exit of the subtree that it is in. At each split, in pre-order, the rows
-   that carry the split's number and rank above it take the number of its right side.
-
-   Tables of bytes are spelled as little-endian words, which build several times faster. */
+   that carry the split's number and rank above it take the number of its right side. */
 
 /* The source of a line of ranks{% if forest.sets %}, or for a window of levels, of two{% endif %}. */
 typedef struct {
@@ -21,7 +19,7 @@ static const {{ k }}ranking {{ k }}rankings[] = {
 {{ self.rankings(sweep.rankings) }}
 };
 
-{{ self.bytes("cuts", sweep.cuts.as_flattened()) }}
+{{ self.table("cuts", "uint64_t", sweep.cuts.as_flattened()) }}
 
 static const {{ k }}top {{ k }}tops[] = {
 {{ self::tops(sweep) }}
@@ -29,10 +27,10 @@ static const {{ k }}top {{ k }}tops[] = {
 
 /* Five bytes each: two for a line of ranks, then a cut, the number before and the number after.
    Ranks and cuts are signed.{% if !sweep.sets.is_empty() %} A cut of {{ SET_STEP }} tests the next set instead.{% endif %} */
-{{ self.bytes("steps", sweep.steps.as_flattened()) }}
+{{ self.table("steps", "uint64_t", sweep.steps.as_flattened()) }}
 {%- if !sweep.sets.is_empty() %}
 
-{{ self.bytes("sets", sweep.sets.as_flattened()) }}
+{{ self.table("sets", "uint64_t", sweep.sets.as_flattened()) }}
 {%- endif %}
 {%- if !sweep.exits.is_empty() %}
 
@@ -41,9 +39,7 @@ static const uint32_t {{ k }}exits[] = {
 };
 {%- endif %}
 
-static const {{ word }} {{ k }}values[] {{ big_k }}ALIGNED = {
-{{ self.words(sweep.values) }}
-};
+{{ self.table("values", word, sweep.values) }}
 {%- if let Some(across) = across %}
 
 {% include "c/kernels/across.h" %}
@@ -54,13 +50,11 @@ static const {{ word }} {{ k }}values[] {{ big_k }}ALIGNED = {
 /* Counts the cuts below the number in each of up to {{ BUNCH }} rows. */
 static void {{ k }}rank_numbers(const {{ k }}loops *loops, const {{ k }}ranking *ranking,
         const {{ input }} *rows, size_t count, uint16_t *counts) {
-    const {{ k }}column column = ranking->column;
-    uint64_t keys[{{ BUNCH }}] {{ big_k }}ALIGNED;
-    for (size_t row = 0; row < count; row++) {
-        keys[row] = {{ k }}number_key(&column, rows[row * {{ forest.slots }} + column.slot]);
-    }
-    for (size_t row = count; row < {{ BUNCH }}; row++) keys[row] = 0;
-    loops->search({{ k }}cuts + ranking->cuts, ranking->depth, keys, counts);
+    const {{ input }} *slots = rows + ranking->column.slot;
+    double numbers[{{ BUNCH }}] {{ big_k }}ALIGNED;
+    for (size_t row = 0; row < count; row++) numbers[row] = slots[row * {{ forest.slots }}];
+    for (size_t row = count; row < {{ BUNCH }}; row++) numbers[row] = 0;
+    loops->search(ranking, numbers, counts);
 }
 
 /* Ranks up to {{ BUNCH }} rows, into the start of each line. */

@@ -57,7 +57,13 @@ static {{ big_k }}APART void {{ k }}walk(const {{ input }} *rows, size_t count, 
      (defined(__AARCH64EL__) && defined(__ARM_NEON)))
 #define {{ big_k }}VECTORS
 
+/* Large tables are strings, which build many times faster than numbers. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+
 {% include "c/kernels/sweep.h" %}
+
+#pragma GCC diagnostic pop
 
 /* The totals of a block of rows, sweeping each tree and walking what is below. */
 static {{ big_k }}APART void {{ k }}sweep_block(const {{ k }}loops *loops, const {{ input }} *rows, size_t count,
@@ -78,7 +84,14 @@ static {{ big_k }}APART void {{ k }}sweep_block(const {{ k }}loops *loops, const
 {%- endif %}
 {%- call each_tree("line") %}
 const {{ k }}top *top = &{{ k }}tops[tree];
-const {{ word }} *values = {{ k }}values + top->first_value;
+const {{ word }} *values = {{ k }}values.words + top->first_value;
+{%- if !sweep.twigs.is_empty() %}
+if (top->below == 1) {
+    /* They arrive during the sweep. There are about two nodes for each leaf. */
+    {{ k }}prefetch((uintptr_t){{ k }}twig_at({{ k }}exits[top->first_exit]), 8 * top->value_count);
+    {{ k }}prefetch((uintptr_t)values, sizeof *values * top->value_count);
+}
+{%- endif %}
 loops->sweep(top, ranks, line, exits);
 if (top->below == 0) loops->add_values(values, top->value_count, exits, line, sums);
 {%- if !sweep.twigs.is_empty() %}
@@ -109,7 +122,7 @@ static void {{ k }}sweep_row(const {{ k }}loops *loops, const {{ input }} *row, 
             size_t first = tree / {{ TREES }} * {{ TREES }}, stop = {{ k }}least({{ k }}bounds[score + 1], first + {{ TREES }});
             if (tree == first) loops->cross(&ranked, tree / {{ TREES }}, exits);
             for (; tree < stop; tree++) {
-                sum += {{ k }}value({{ k }}values[{{ k }}firsts[tree] + exits[tree - first]]);
+                sum += {{ k }}value({{ k }}values.words[{{ k }}firsts[tree] + exits[tree - first]]);
             }
         }
         out[score] = sum;
@@ -138,6 +151,7 @@ static inline void {{ row_name }}(const {{ input }} *row, {{ sum }} *out) {
     {{ k }}walk_row(row, out);
 }
 
+/* Each way is a function apart, so that their stacks do not add up. */
 static inline void {{ prefix }}totals_block(const {{ input }} *rows, size_t count, {{ sum }} *out) {
     if (count < {{ sizes.least_block }}) {
         for (size_t row = 0; row < count; row++) {

@@ -8,7 +8,7 @@ typedef struct __attribute__((may_alias)) {
 } {{ k }}twig;
 {%- let lines = sweep.twig_rankings.len() + 1 %}
 
-{{ self.bytes("twigs", sweep.twigs.as_flattened()) }}
+{{ self.table("twigs", "uint64_t", sweep.twigs.as_flattened()) }}
 {%- if lines > 1 %}
 
 static const {{ k }}ranking {{ k }}twig_rankings[] = {
@@ -22,7 +22,7 @@ typedef struct {
 } {{ k }}twig_source;
 
 {{ big_k }}INLINE const {{ k }}twig *{{ k }}twig_at(uint32_t node) {
-    return (const {{ k }}twig *){{ k }}twigs + node;
+    return (const {{ k }}twig *){{ k }}twigs.words + node;
 }
 
 {{ big_k }}INLINE uint32_t {{ k }}twig_step({{ k }}twig_source source, size_t row, uint32_t node) {

@@ -1,6 +1,6 @@
 /* The loops that depend on the instruction set. */
 typedef struct {
-    void (*search)(const uint64_t *tree, uint32_t depth, const uint64_t *keys, uint16_t *counts);
+    void (*search)(const {{ k }}ranking *ranking, const double *numbers, uint16_t *counts);
     void (*add_values)(const {{ word }} *values, size_t count, const uint8_t *exits, size_t line,
         {{ sum }} *sums);
     void (*sweep)(const {{ k }}top *top, const uint8_t *ranks, size_t line, uint8_t *exits);
@@ -14,9 +14,13 @@ typedef struct {
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const void *)(start + at), 0, 2);
 }
 
-/* Counts the cuts below each of {{ BUNCH }} keys. */
-__attribute__((noinline)) static void {{ k }}search(const uint64_t *tree, uint32_t depth,
-        const uint64_t *keys, uint16_t *counts) {
+/* Counts the cuts below each of {{ BUNCH }} numbers. */
+static {{ big_k }}APART void {{ k }}search(const {{ k }}ranking *ranking, const double *numbers,
+        uint16_t *counts) {
+    const uint64_t *tree = {{ k }}cuts.words + ranking->cuts;
+    const uint32_t depth = ranking->depth;
+    uint64_t keys[{{ BUNCH }}];
+    for (size_t row = 0; row < {{ BUNCH }}; row++) keys[row] = {{ k }}number_key(&ranking->column, numbers[row]);
     for (size_t first = 0; first < {{ BUNCH }}; first += 8) {
         size_t at[8] = {1, 1, 1, 1, 1, 1, 1, 1};
         for (uint32_t level = 0; level < depth; level++) {

@@ -4,7 +4,7 @@
 
 #if defined(__GNUC__)
 #define {{ big_k }}INLINE static inline __attribute__((always_inline))
-#define {{ big_k }}APART __attribute__((noinline)) /* so that their stacks do not add up */
+#define {{ big_k }}APART __attribute__((noinline))
 #define {{ big_k }}ALIGNED __attribute__((aligned(64)))
 #else
 #define {{ big_k }}INLINE static inline
@@ -34,21 +34,24 @@ typedef struct {
     uint64_t top, missing;
 } {{ k }}column;
 
-/* A path goes on to node `next`, or to the one after it if its key is above `cut`. A leaf reads
-   column 0, whose key is always 0, and is its own `next`; its `cut` holds its answer. */
-typedef struct {
-    uint64_t cut;
-    uint32_t column, next;
-} {{ k }}node;
-
 static const {{ k }}column {{ k }}columns[] = {
 {{ self.columns() }}
 };
 
-/* Tree t starts at node t. */
-static const {{ k }}node {{ k }}nodes[] {{ big_k }}ALIGNED = {
-{{ self.nodes() }}
+/* Four words for each node: the halves of a cut, a column, and the next node. A path goes there, or
+   to the one after it if its key is above the cut. A leaf reads column 0, whose key is always 0, and
+   is its own next; its cut holds its answer. Tree t starts at node t. */
+static const uint32_t {{ k }}nodes[] {{ big_k }}ALIGNED = {
+{{ self::numbers(forest.nodes.as_flattened().as_chunks().0) }}
 };
+
+{{ big_k }}INLINE const uint32_t *{{ k }}node(uint32_t index) {
+    return {{ k }}nodes + 4 * (size_t)index;
+}
+
+{{ big_k }}INLINE uint64_t {{ k }}cut(const uint32_t *node) {
+    return node[0] | (uint64_t)node[1] << 32;
+}
 
 /* Numbers the doubles in order, from 0 for negative infinity. Every NaN comes after infinity. */
 {{ big_k }}INLINE uint64_t {{ k }}order(double x) {
@@ -125,20 +128,20 @@ typedef struct {
 }
 
 {{ big_k }}INLINE uint32_t {{ k }}step({{ k }}source source, size_t row, uint32_t index) {
-    const {{ k }}node *node = &{{ k }}nodes[index];
+    const uint32_t *node = {{ k }}node(index);
     {{ k }}key key = source.ready
-        ? (source.keys + row * {{ forest.columns.len() }})[node->column]
-        : {{ k }}read(&{{ k }}columns[node->column], source.rows + row * {{ forest.slots }});
-    return node->next + ({% if forest.sets %}key.key > (node->cut & key.mask){% else %}key > node->cut{% endif %});
+        ? (source.keys + row * {{ forest.columns.len() }})[node[2]]
+        : {{ k }}read(&{{ k }}columns[node[2]], source.rows + row * {{ forest.slots }});
+    return node[3] + ({% if forest.sets %}key.key > ({{ k }}cut(node) & key.mask){% else %}key > {{ k }}cut(node){% endif %});
 }
 
 {{ big_k }}INLINE size_t {{ k }}is_split(uint32_t node) {
-    return {{ k }}nodes[node].column != 0;
+    return {{ k }}node(node)[2] != 0;
 }
 
 {{ big_k }}INLINE uint64_t {{ k }}answer({{ k }}source source, uint32_t leaf) {
     (void)source;
-    return {{ k }}nodes[leaf].cut;
+    return {{ k }}cut({{ k }}node(leaf));
 }
 
 {{ big_k }}INLINE size_t {{ k }}least(size_t a, size_t b) {

@@ -8,7 +8,7 @@ use treecast_engine::kernel::key::{Column, Reading};
 use treecast_engine::kernel::paths::{GROUP, LANES, Pace};
 use treecast_engine::kernel::rank::{BUNCH, PAGED_DEPTH, Ranking};
 use treecast_engine::kernel::sweep::{Below, SET_STEP, SET_WINDOW, Sweep, Top};
-use treecast_engine::kernel::walk::{Forest, Node};
+use treecast_engine::kernel::walk::Forest;
 use treecast_engine::{Plan, Sizes};
 use treecast_model::Precision;
 
@@ -16,6 +16,7 @@ use super::Request;
 use crate::literal::c_type;
 
 const LINE_WIDTH: usize = 100;
+const BYTES_PER_LINE: usize = 24;
 
 #[derive(Template)]
 #[template(path = "c/kernels/all.h")]
@@ -95,10 +96,27 @@ impl<'a> Source<'a> {
         format!("{{{k}{own}search, {k}{own}add_values,\n        {k}{set}_sweep{cross}}}")
     }
 
-    /// Defines a table of bytes as little-endian words.
-    fn bytes(&self, name: &str, bytes: &[u8]) -> String {
-        let Self { k, big_k, .. } = self;
-        format!("static const uint64_t {k}{name}[] {big_k}ALIGNED = {{\n{}\n}};", long_words(bytes))
+    /// Defines a table that can be read as `bytes`, or as little-endian `words` of this type.
+    ///
+    /// A string builds many times faster than numbers do. Lists of 64-bit numbers are worse still:
+    /// gcc hashes their low halves, so cuts that came from f32 take it quadratic time.
+    fn table(&self, name: &str, word: &str, bytes: &[u8]) -> String {
+        let (Self { k, big_k, .. }, size) = (self, bytes.len());
+        let mut text = format!(
+            "static const union {{\n    uint8_t bytes[{size} + 1];\n    \
+             {word} words[{size} / sizeof({word}) + 1];\n}} {k}{name} {big_k}ALIGNED = {{"
+        );
+        for line in bytes.chunks(BYTES_PER_LINE) {
+            text += "\n    \"";
+            for &byte in line {
+                let digits = [byte >> 6, byte >> 3 & 7, byte & 7].map(|digit| b'0' + digit);
+                let zeros = usize::from(byte < 64) + usize::from(byte < 8);
+                text.push('\\');
+                text.extend(digits[zeros..].iter().map(|&digit| char::from(digit)));
+            }
+            text.push('"');
+        }
+        text + "\n};"
     }
 
     fn column(&self, column: &Column) -> String {
@@ -125,15 +143,12 @@ impl<'a> Source<'a> {
         list(self.forest.columns.iter().map(|column| self.column(column)))
     }
 
-    fn nodes(&self) -> String {
-        let node = |Node { cut, column, next }| format!("{{{},{column},{next}}}", hex(cut));
-        list(self.forest.nodes.iter().map(Node::read).map(node))
-    }
-
     /// The bits of the sums whose bytes these are.
     fn words(&self, bytes: &[u8]) -> String {
         match self.precision {
-            Precision::F64 => long_words(bytes),
+            Precision::F64 => {
+                list(bytes.as_chunks().0.iter().map(|&word| hex(u64::from_le_bytes(word))))
+            }
             Precision::F32 => {
                 list(bytes.as_chunks().0.iter().map(|&word| hex(u32::from_le_bytes(word).into())))
             }
@@ -177,12 +192,6 @@ fn walks_nodes(sweep: &Sweep<'_>) -> bool {
 
 fn numbers(numbers: &[[u8; 4]]) -> String {
     list(numbers.iter().copied().map(u32::from_le_bytes))
-}
-
-/// The last word is filled up with zeros.
-fn long_words(bytes: &[u8]) -> String {
-    let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    list(bytes.chunks(8).map(word).map(hex))
 }
 
 /// A hexadecimal literal takes an unsigned type if it needs one.

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::across::{CHUNK, LINES};
 use super::cpu;
-use super::rank::{self, BUNCH, PAGED_DEPTH};
+use super::rank::{BUNCH, Bunch, PAGED_DEPTH, Ranking};
 use super::vectors::Vectors;
 use super::walk::Float;
 
@@ -13,6 +13,19 @@ use super::walk::Float;
 pub struct Avx512(());
 
 impl Avx512 {
+    /// Replaces the indices that are `here` by their entries in `page`.
+    #[inline(always)]
+    fn permute(self, page: &[u8; 128], size: usize, here: u16, indices: __m512i) -> __m512i {
+        let (low, high) = (self.load(page), self.load(&page[64..]));
+        // SAFETY: `self` proves the features.
+        unsafe {
+            match size {
+                8 => _mm512_mask2_permutex2var_epi64(low, indices, here as u8, high),
+                _ => _mm512_mask2_permutex2var_epi32(low, indices, here, high),
+            }
+        }
+    }
+
     /// Looks up each index among the first `count` entries of a padded table, 128 bytes at a time.
     /// Entries and indices have `size` bytes, which is 4 or 8.
     #[inline(always)]
@@ -23,40 +36,38 @@ impl Avx512 {
         size: usize,
         indices: [__m512i; N],
     ) -> [__m512i; N] {
-        let (mut found, page_entries) = (indices, 128 / size);
-        let pages = &table.as_chunks::<128>().0[..count.div_ceil(page_entries)];
+        let pages = &table.as_chunks::<128>().0[..count.div_ceil(128 / size)];
+        let mut found = indices;
+        if let [page] = pages {
+            found.iter_mut().for_each(|found| *found = self.permute(page, size, u16::MAX, *found));
+            return found;
+        }
         for (number, page) in pages.iter().enumerate() {
-            let (low, high) = (self.load(page), self.load(&page[64..]));
             for (found, &index) in found.iter_mut().zip(&indices) {
                 // SAFETY: `self` proves the features.
-                *found = unsafe {
+                let here = unsafe {
                     if size == 8 {
                         let page = _mm512_srli_epi64::<4>(index);
-                        let here = _mm512_cmpeq_epi64_mask(page, _mm512_set1_epi64(number as i64));
-                        _mm512_mask2_permutex2var_epi64(low, *found, here, high)
+                        _mm512_cmpeq_epi64_mask(page, _mm512_set1_epi64(number as i64)).into()
                     } else {
                         let page = _mm512_srli_epi32::<5>(index);
-                        let here = _mm512_cmpeq_epi32_mask(page, _mm512_set1_epi32(number as i32));
-                        _mm512_mask2_permutex2var_epi32(low, *found, here, high)
+                        _mm512_cmpeq_epi32_mask(page, _mm512_set1_epi32(number as i32))
                     }
                 };
+                *found = self.permute(page, size, here, *found);
             }
         }
         found
     }
 
     #[inline(always)]
-    fn search_pages(
-        self,
-        tree: &[[u8; 8]],
-        depth: u32,
-        keys: &[u64; BUNCH],
-        ranks: &mut [u16; BUNCH],
-    ) {
+    fn search_pages(self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
+        let (mut keys, column, tree) = ([0; BUNCH], ranking.column, ranking.tree(cuts));
+        keys.iter_mut().zip(&bunch.numbers).for_each(|(key, &x)| *key = column.number_key(x, true));
         // SAFETY: `self` proves the features, and each access is to a chunk of its own size.
         unsafe {
             let mut at = [self.splat(0); BUNCH / 8];
-            for level in 0..depth {
+            for level in 0..ranking.depth {
                 let cuts = self.look_up(tree[1 << level..].as_flattened(), 1 << level, 8, at);
                 for ((at, cuts), keys) in at.iter_mut().zip(cuts).zip(keys.as_chunks::<8>().0) {
                     let above =
@@ -65,7 +76,7 @@ impl Avx512 {
                     *at = _mm512_mask_add_epi64(left, above, left, _mm512_set1_epi64(1));
                 }
             }
-            for (&at, ranks) in at.iter().zip(ranks.as_chunks_mut::<8>().0) {
+            for (&at, ranks) in at.iter().zip(bunch.ranks.as_chunks_mut::<8>().0) {
                 _mm_storeu_si128(ranks.as_mut_ptr().cast(), _mm512_cvtepi64_epi16(at));
             }
         }
@@ -189,13 +200,13 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn search(self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]) {
-        if depth > PAGED_DEPTH {
-            return rank::search(tree, depth, keys, ranks);
+    fn search(self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
+        if ranking.depth > PAGED_DEPTH {
+            return bunch.search(ranking, cuts);
         }
         self.run(
             #[inline(always)]
-            || self.search_pages(tree, depth, keys, ranks),
+            || self.search_pages(bunch, ranking, cuts),
         );
     }
 

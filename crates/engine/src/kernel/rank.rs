@@ -22,18 +22,42 @@ pub struct Ranking {
     pub depth: u32,
 }
 
+/// The numbers in one column of a bunch of rows, and their ranks.
+#[repr(align(64))]
+pub struct Bunch {
+    /// Those past the last row are left over from earlier.
+    pub numbers: [f64; BUNCH],
+    /// The number of cuts below each.
+    pub ranks: [u16; BUNCH],
+}
+
 impl Ranking {
     /// Its search tree and all that follow.
     #[inline(always)]
     pub fn tree<'a>(&self, cuts: &'a [[u8; 8]]) -> &'a [[u8; 8]] {
         &cuts[self.cuts as usize..]
     }
+}
 
-    /// Writes the key of a number for each of `rows`.
+impl Bunch {
+    /// A bunch of zeros.
+    pub const ZEROS: Self = Self { numbers: [0.0; BUNCH], ranks: [0; BUNCH] };
+
+    /// Takes the numbers from `rows` that have this many slots.
     #[inline(always)]
-    pub fn read<T: Float>(&self, rows: &[T], slots: usize, bands: bool, keys: &mut [u64]) {
-        for (key, row) in keys.iter_mut().zip(rows.chunks_exact(slots)) {
-            *key = self.column.number_key(row[self.column.slot as usize].into(), bands);
+    pub fn read<T: Float>(&mut self, column: &Column, rows: &[T], slots: usize) {
+        for (number, row) in self.numbers.iter_mut().zip(rows.chunks_exact(slots)) {
+            *number = row[column.slot as usize].into();
+        }
+    }
+
+    /// Ranks the numbers.
+    #[inline(never)]
+    pub fn search(&mut self, ranking: &Ranking, cuts: &[[u8; 8]]) {
+        let groups = self.numbers.as_chunks::<GROUP>().0.iter();
+        for (numbers, ranks) in groups.zip(self.ranks.as_chunks_mut().0) {
+            let keys = numbers.map(|x| ranking.column.number_key(x, true));
+            *ranks = count_below(ranking.tree(cuts), ranking.depth, &keys).map(|rank| rank as u16);
         }
     }
 }
@@ -49,13 +73,4 @@ pub fn count_below<const N: usize>(tree: &[[u8; 8]], depth: u32, keys: &[u64; N]
     }
     at.iter_mut().for_each(|at| *at -= 1 << depth);
     at
-}
-
-/// The same for a bunch of keys.
-pub fn search(tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]) {
-    for (keys, ranks) in keys.as_chunks::<GROUP>().0.iter().zip(ranks.as_chunks_mut::<GROUP>().0) {
-        for (rank, count) in ranks.iter_mut().zip(count_below(tree, depth, keys)) {
-            *rank = count as u16;
-        }
-    }
 }

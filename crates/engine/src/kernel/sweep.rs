@@ -10,7 +10,7 @@ use core::marker::PhantomData;
 
 use super::key::Reading;
 use super::paths::Pace;
-use super::rank::{BUNCH, Ranking, SIGN};
+use super::rank::{BUNCH, Bunch, Ranking, SIGN};
 use super::twig::Twigs;
 use super::vectors::{Loops, Vectors};
 use super::walk::{Float, Forest, MAX_BLOCK};
@@ -103,9 +103,16 @@ impl Sweep<'_> {
             #[inline(always)]
             |trees, sums| {
                 for top in &self.tops[trees.start as usize..trees.end as usize] {
-                    loops.sweep(self, top, ranks, exits);
                     let values = &self.values[top.values.0 as usize * size_of::<P>()..];
                     let starts = &self.exits[top.exits as usize..];
+                    let leaves = (top.values.1 - top.values.0) as usize;
+                    if let Below::Twigs(_) = top.below {
+                        // They arrive during the sweep. There are about two nodes for each leaf.
+                        let twigs = &self.twigs[u32::from_le_bytes(starts[0]) as usize..];
+                        loops.prefetch(twigs.as_ptr().cast(), 8 * leaves);
+                        loops.prefetch(values.as_ptr(), size_of::<P>() * leaves);
+                    }
+                    loops.sweep(self, top, ranks, exits);
                     let from = |row| u32::from_le_bytes(starts[usize::from(exits[row])]);
                     // The guards cost nothing, and let a generated file drop what it never needs.
                     match top.below {
@@ -118,10 +125,7 @@ impl Sweep<'_> {
                         Below::Nodes(pace) if !self.exits.is_empty() => {
                             forest.add_tree(walker, from, pace, count, sums);
                         }
-                        _ => {
-                            let leaves = (top.values.1 - top.values.0) as usize;
-                            loops.add_values(values, leaves, exits, sums);
-                        }
+                        _ => loops.add_values(values, leaves, exits, sums),
                     }
                 }
             },
@@ -140,7 +144,7 @@ impl Sweep<'_> {
     ) {
         let mut lines = ranks.chunks_mut(line);
         let mut line = || lines.next().and_then(<[u8]>::first_chunk_mut).expect("room for ranks");
-        let (mut keys, mut counts) = ([0; BUNCH], [0; BUNCH]);
+        let mut bunch = Bunch::ZEROS;
         // The processor does not foresee reading by column, so the next bunch is fetched meanwhile.
         let next = rows.as_ptr_range().end.cast::<u8>();
         let share = (size_of_val(rows) / self.rankings.len()).min(64 * BUNCH);
@@ -148,9 +152,12 @@ impl Sweep<'_> {
             loops.prefetch(next.wrapping_add(index * share), share);
             let (column, ranks): (_, &mut [u8; BUNCH]) = (&ranking.column, line());
             if !forest.sets || column.reading == Reading::Number {
-                ranking.read(rows, forest.slots, forest.bands, &mut keys);
-                loops.search(ranking.tree(self.cuts), ranking.depth, &keys, &mut counts);
-                ranks.iter_mut().zip(&counts).for_each(|(rank, &count)| *rank = count as u8 ^ SIGN);
+                bunch.read(&ranking.column, rows, forest.slots);
+                loops.search(&mut bunch, ranking, self.cuts);
+                ranks
+                    .iter_mut()
+                    .zip(&bunch.ranks)
+                    .for_each(|(rank, &count)| *rank = count as u8 ^ SIGN);
                 continue;
             }
             let first = u64::from(column.window.unwrap_or(0));
@@ -172,16 +179,16 @@ impl Sweep<'_> {
         rows: &[T],
         ranks: &mut [u16],
     ) {
-        let (mut keys, mut counts, lines) = ([0; BUNCH], [0; BUNCH], 1 + self.twig_rankings.len());
+        let (mut bunch, lines) = (Bunch::ZEROS, 1 + self.twig_rankings.len());
         for (line, ranking) in (1..lines).zip(self.twig_rankings) {
             for (rows, ranks) in
                 rows.chunks(BUNCH * forest.slots).zip(ranks.chunks_mut(BUNCH * lines))
             {
-                ranking.read(rows, forest.slots, forest.bands, &mut keys);
-                loops.search(ranking.tree(self.cuts), ranking.depth, &keys, &mut counts);
+                bunch.read(&ranking.column, rows, forest.slots);
+                loops.search(&mut bunch, ranking, self.cuts);
                 ranks
                     .chunks_exact_mut(lines)
-                    .zip(&counts)
+                    .zip(&bunch.ranks)
                     .for_each(|(row, &count)| row[line] = count);
             }
         }

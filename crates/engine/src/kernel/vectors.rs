@@ -1,7 +1,7 @@
 //! What the sweeps need of an instruction set, and the loops that are compiled for each.
 
 use super::across::{self, Across, CHUNK, LINES, TREES};
-use super::rank::{self, BUNCH};
+use super::rank::{Bunch, Ranking};
 use super::sweep::{Sweep, Top};
 use super::walk::Float;
 
@@ -44,10 +44,10 @@ pub trait Vectors: Copy + 'static {
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
 
-    /// [`rank::search`], where the instruction set has a faster way.
+    /// [`Bunch::search`], where the instruction set has a faster way.
     #[inline(always)]
-    fn search(self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]) {
-        rank::search(tree, depth, keys, ranks);
+    fn search(self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
+        bunch.search(ranking, cuts);
     }
 
     /// Adds to each sum the value at its exit, which is one of the first `_count`.
@@ -65,7 +65,7 @@ pub trait Loops<P> {
     /// Hints that some bytes will be read soon. They need not exist.
     fn prefetch(&self, start: *const u8, bytes: usize);
     /// See [`Vectors::search`].
-    fn search(&self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]);
+    fn search(&self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]);
     /// See [`Vectors::add_values`].
     fn add_values(&self, values: &[u8], count: usize, exits: &[u8], sums: &mut [P]);
     /// See [`Sweep::find_exits`].
@@ -86,8 +86,8 @@ impl<V: Vectors, P: Float> Loops<P> for V {
         }
     }
 
-    fn search(&self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH], ranks: &mut [u16; BUNCH]) {
-        V::search(*self, tree, depth, keys, ranks);
+    fn search(&self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
+        V::search(*self, bunch, ranking, cuts);
     }
 
     fn add_values(&self, values: &[u8], count: usize, exits: &[u8], sums: &mut [P]) {

@@ -26,7 +26,7 @@ pub(super) const SPILL: f64 = 1.1;
 /// Starting on a tree costs as much as ending it for this many rows.
 pub(super) const CALL_ROWS: f64 = 32.0;
 /// One step in a twig.
-pub(super) const TWIG_STEP: f64 = 1.4;
+pub(super) const TWIG_STEP: f64 = 2.4;
 /// One level of the search for a rank: for a sweep, for twigs, and for one row.
 pub(super) const RANK_LEVEL: f64 = 0.4;
 pub(super) const TWIG_RANK_LEVEL: f64 = 1.2;
