@@ -3,8 +3,8 @@
 use treecast_data::Dataset;
 use treecast_model::{Model, Scores, SizeScore};
 
-use crate::score::score_from_leaves;
-use crate::{Columns, Error, Learner, ModelKind, Options, ensemble, score, select};
+use crate::score::{score_from_leaves, score_sample};
+use crate::{Columns, Error, Learner, ModelKind, Options, ensemble, select};
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,10 +39,11 @@ impl Trained {
     }
 
     /// The scores on the table that was learned from, with these options. They flatter the model.
+    /// Where they need a pass over a large table, they are of a sample.
     pub fn training_scores(&self, data: &Dataset, options: &Options) -> Scores {
         // The leaves' counts include the classes' weights, which scores do not.
         let counted = options.class_weight.is_none().then(|| score_from_leaves(&self.model));
-        counted.flatten().unwrap_or_else(|| score(&self.model, data))
+        counted.flatten().unwrap_or_else(|| score_sample(&self.model, data))
     }
 }
 

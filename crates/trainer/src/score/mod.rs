@@ -11,6 +11,7 @@ use treecast_model::{
     Cutoff, DecisionRule, Model, Outcome, Prediction, ScoreDetail, Scores, Target,
 };
 
+use crate::random::Random;
 use crate::summary::weight_of;
 pub use folds::cross_validate;
 pub(crate) use folds::subset;
@@ -25,6 +26,19 @@ const BLOCK_ROWS: usize = 2048;
 pub fn score(model: &Model, data: &Dataset) -> Scores {
     let mut answers = Answers::default();
     answers.ask(model, data, &Vec::from_iter(0..data.row_count() as u32));
+    answers.score(&data.target)
+}
+
+/// Like [`score`] on at most 100,000 rows, spread over the table. Scoring them all would take a
+/// good part of the time that learning from them does.
+pub(crate) fn score_sample(model: &Model, data: &Dataset) -> Scores {
+    const MOST_ROWS: usize = 100_000;
+    let (all, mut random) = (data.row_count(), Random::new(0));
+    let count = all.min(MOST_ROWS);
+    let start = |stretch: usize| (stretch as u64 * all as u64 / count as u64) as usize;
+    let row = |stretch| (start(stretch) + random.below(start(stretch + 1) - start(stretch))) as u32;
+    let mut answers = Answers::default();
+    answers.ask(model, data, &Vec::from_iter((0..count).map(row)));
     answers.score(&data.target)
 }
 
