@@ -211,7 +211,7 @@ const SPARK: Grammar = Grammar {
     to_text: "TRIM(CAST({} AS STRING))",
     staging: Staging::LateralView,
     // A CASE costs each row time in proportion to its size, and a walk a fixed amount.
-    most_leaves_as_case: Some(256),
+    most_leaves_as_case: Some((2000, 256)),
     ..USUAL
 };
 

@@ -48,8 +48,9 @@ pub(super) struct Grammar {
     pub trees_per_stage: usize,
     /// Whether each tree is a column of its own, which a later stage adds.
     pub column_per_tree: bool,
-    /// Past this many leaves, the trees are arrays that a loop walks.
-    pub most_leaves_as_case: Option<usize>,
+    /// Past this many leaves, in a single tree and in an ensemble, the trees are arrays that a loop
+    /// walks.
+    pub most_leaves_as_case: Option<(usize, usize)>,
     pub limits: Limits,
     /// What to tell the user of a query with more than so many bytes.
     pub advice: Option<(usize, &'static str)>,

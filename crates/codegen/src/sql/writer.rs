@@ -50,7 +50,10 @@ impl<'a> Writer<'a> {
         let is_expression = stages.is_none();
         let mut stages = stages.unwrap_or_else(|| Stages::new(grammar, [].into_iter()));
         let leaves: usize = trees.iter().map(Tree::leaf_count).sum();
-        let walks = !is_expression && grammar.most_leaves_as_case.is_some_and(|most| leaves > most);
+        let is_too_large = |(single, ensemble): (usize, usize)| {
+            leaves > if trees.len() == 1 { single } else { ensemble }
+        };
+        let walks = !is_expression && grammar.most_leaves_as_case.is_some_and(is_too_large);
         let mut used = Vec::from_iter(trees.iter().flat_map(Tree::splits).map(|it| it.feature));
         used.sort_unstable();
         used.dedup();
