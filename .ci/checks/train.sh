@@ -4,4 +4,4 @@ cd "$(dirname "$0")/../.."
 source .ci/common.sh
 
 pip install --quiet scikit-learn
-cargo test --workspace --test learning -- --ignored scikit_learn
+cargo test --test learning -- --ignored scikit_learn
