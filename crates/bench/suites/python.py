@@ -70,7 +70,6 @@ def main() -> None:
     common.run(sys.executable, "-m", "pip", "install", "--force-reinstall", "--no-deps", package)
     import treecast
 
-    names = [f"x{column}" for column in range(28)]
     training, signal = common.synthetic(TRAINING_ROWS)
     array, _ = common.synthetic(100_000, seed=1)
     adult = pd.read_csv(common.data_set(options.data, "adult"))
@@ -85,7 +84,7 @@ def main() -> None:
             continue
         theirs = fitted(options.cache, name, make, rows, labels)
         ours = treecast.convert(theirs)
-        frame = batch if batch is people else pd.DataFrame(batch, columns=names)
+        frame = batch if batch is people else pd.DataFrame(batch, columns=ours.feature_names)
         runs = [(batch, 1), (batch, THREADS), (frame, 1), (batch[:1], 1)]
         times = [compare(theirs, ours, given, threads) for given, threads in runs]
         *ratios, one_row = (library / own for library, own in times)

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use treecast::embedded::{self, with_notes};
 use treecast_engine::Predictor;
 use treecast_import::scikit_learn;
-use treecast_model::Feature;
+use treecast_model::{Feature, FeatureId};
 use treecast_report::{Evidence, Picture, View};
 
 use crate::fault::{raise, report, warn};
@@ -32,7 +32,11 @@ self_cell::self_cell!(
 
 /// A checked model.
 #[pyclass(frozen, module = "treecast._native")]
-pub struct Model(Planned);
+pub struct Model {
+    planned: Planned,
+    /// The features that some split reads.
+    used: Vec<FeatureId>,
+}
 
 #[derive(FromPyObject)]
 enum Rows<'py> {
@@ -43,13 +47,13 @@ enum Rows<'py> {
 
 impl From<treecast_model::Model> for Model {
     fn from(model: treecast_model::Model) -> Self {
-        Self(Planned::new(model, |_| OnceLock::new()))
+        Self { used: model.used_features(), planned: Planned::new(model, |_| OnceLock::new()) }
     }
 }
 
 impl Model {
     fn model(&self) -> &treecast_model::Model {
-        self.0.borrow_owner()
+        self.planned.borrow_owner()
     }
 
     fn with_job<T>(
@@ -58,7 +62,7 @@ impl Model {
         threads: Option<NonZeroUsize>,
         work: impl FnOnce(Job<'_>) -> T,
     ) -> T {
-        self.0.with_dependent(|model, lazy| {
+        self.planned.with_dependent(|model, lazy| {
             let predictor = lazy.get_or_init(|| Predictor::new(model));
             work(Job { model, predictor, answer, threads })
         })
@@ -80,7 +84,7 @@ impl Model {
 
     /// The slots that some split reads.
     fn used_slots(&self) -> Vec<usize> {
-        self.model().used_features().into_iter().map(|id| id.index()).collect()
+        self.used.iter().map(|id| id.index()).collect()
     }
 
     /// Whether an array of numbers holds flat rows. XGBoost, LightGBM and ONNX take codes in an
@@ -109,7 +113,7 @@ impl Model {
         answer: Answer,
         threads: Option<NonZeroUsize>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let answered = match rows {
+        let answered = match &rows {
             Rows::Doubles(rows) => {
                 let rows = rows.as_array();
                 py.detach(|| self.with_job(answer, threads, |job| job.on_doubles(rows)))
@@ -117,6 +121,12 @@ impl Model {
             Rows::Singles(rows) => {
                 let rows = rows.as_array();
                 py.detach(|| self.with_job(answer, threads, |job| job.on_any_array(rows)))
+            }
+            Rows::Frame(frame)
+                if let Some(slots) = frame::as_slots(frame, self.model(), &self.used) =>
+            {
+                let row_count = slots[0].1.len();
+                py.detach(|| self.with_job(answer, threads, |job| job.on_slots(row_count, &slots)))
             }
             Rows::Frame(frame) => {
                 let columns = frame::columns(frame);

@@ -1,9 +1,10 @@
 //! Runs the engine over an array or a frame, block by block.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
 use anyhow::ensure;
-use numpy::ndarray::{ArrayView2, ArrayViewMut2, s};
+use numpy::ndarray::{ArrayView1, ArrayView2, ArrayViewMut2, s};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use treecast_data::{Block, Matching, Note, ReadOptions, Table, Values};
@@ -14,6 +15,8 @@ use crate::threads;
 
 /// Few enough rows that a copy of them stays in a core's cache.
 const BLOCK_ROWS: usize = 1024;
+/// Columns become rows this many at a time, so that the rows stay in the nearest cache.
+const TILE_ROWS: usize = 128;
 /// Starting a thread costs about as much as sending this many rows down a tree.
 const WALKS_PER_THREAD: usize = 1 << 15;
 
@@ -37,11 +40,10 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// Reads the array in place if its rows lie one after another.
     pub fn on_doubles(&self, rows: ArrayView2<'_, f64>) -> anyhow::Result<Vec<f64>> {
-        if !rows.is_standard_layout() {
-            return self.on_any_array(rows);
-        }
-        self.in_blocks(rows, |block, _, answers| {
-            self.fill(block.as_slice().expect("whole rows of a standard layout"), answers);
+        let Some(slots) = rows.as_slice() else { return self.on_any_array(rows) };
+        let features = self.require_features(rows.ncols())?;
+        self.in_blocks(rows.nrows(), |block, _, answers| {
+            self.fill(&slots[block.start * features..block.end * features], answers);
         })
     }
 
@@ -49,10 +51,41 @@ impl Job<'_> {
     where
         T: Copy + Into<f64> + Sync,
     {
-        self.in_blocks(rows, |block, slots, answers| {
-            slots.resize(block.len(), 0.0);
-            let mut flat = ArrayViewMut2::from_shape(block.dim(), slots).expect("just resized");
-            flat.zip_mut_with(&block, |slot, &value| *slot = value.into());
+        self.require_features(rows.ncols())?;
+        let Some(values) = rows.as_slice() else {
+            return self
+                .on_slots(rows.nrows(), &Vec::from_iter(rows.columns().into_iter().enumerate()));
+        };
+        self.in_blocks(rows.nrows(), |block, slots, answers| {
+            let values = &values[block.start * rows.ncols()..block.end * rows.ncols()];
+            slots.clear();
+            slots.extend(values.iter().map(|&value| value.into()));
+            self.fill(slots, answers);
+        })
+    }
+
+    /// Takes a column for each slot that the model reads.
+    pub fn on_slots<T>(
+        &self,
+        row_count: usize,
+        columns: &[(usize, ArrayView1<'_, T>)],
+    ) -> anyhow::Result<Vec<f64>>
+    where
+        T: Copy + Into<f64> + Sync,
+    {
+        let features = self.model.features.len();
+        self.in_blocks(row_count, |block, slots, answers| {
+            slots.resize(block.len() * features, f64::NAN);
+            let mut flat =
+                ArrayViewMut2::from_shape((block.len(), features), slots).expect("resized");
+            for start in (0..block.len()).step_by(TILE_ROWS) {
+                let end = block.len().min(start + TILE_ROWS);
+                for (slot, column) in columns {
+                    let values = column.slice(s![block.start + start..block.start + end]);
+                    let mut tile = flat.slice_mut(s![start..end, *slot]);
+                    tile.zip_mut_with(&values, |slot, &value| *slot = value.into());
+                }
+            }
             self.fill(slots, answers);
         })
     }
@@ -85,23 +118,18 @@ impl Job<'_> {
     }
 
     /// `work` is given some rows, a buffer of its thread, and the place for their answers.
-    fn in_blocks<T: Sync>(
+    fn in_blocks(
         &self,
-        rows: ArrayView2<'_, T>,
-        work: impl Fn(ArrayView2<'_, T>, &mut Vec<f64>, &mut [f64]) + Sync,
+        row_count: usize,
+        work: impl Fn(Range<usize>, &mut Vec<f64>, &mut [f64]) + Sync,
     ) -> anyhow::Result<Vec<f64>> {
-        let (given, features) = (rows.ncols(), self.model.features.len());
-        ensure!(
-            given == features,
-            "the array has {given} columns, and the model {features} features"
-        );
         let width = self.width();
         let on_block = |buffer: &mut Vec<f64>, (index, answers): (usize, &mut [f64])| {
             let start = index * BLOCK_ROWS;
-            work(rows.slice(s![start..start + answers.len() / width, ..]), buffer, answers);
+            work(start..start + answers.len() / width, buffer, answers);
         };
-        let mut answers = vec![0.0; rows.nrows() * width];
-        match self.thread_count(rows.nrows()) {
+        let mut answers = vec![0.0; row_count * width];
+        match self.thread_count(row_count) {
             1 => {
                 let mut buffer = Vec::new();
                 let blocks = answers.chunks_mut(BLOCK_ROWS * width).enumerate();
@@ -113,6 +141,15 @@ impl Job<'_> {
             }
         }
         Ok(answers)
+    }
+
+    fn require_features(&self, given: usize) -> anyhow::Result<usize> {
+        let features = self.model.features.len();
+        ensure!(
+            given == features,
+            "the array has {given} columns, and the model {features} features"
+        );
+        Ok(features)
     }
 
     fn thread_count(&self, row_count: usize) -> usize {

@@ -26,7 +26,7 @@ pub fn train(
     threads: Option<NonZeroUsize>,
 ) -> PyResult<Model> {
     let training = Training::parse(options).map_err(raise)?;
-    let (columns, interrupt) = (frame::columns(frame), training.interrupt());
+    let (columns, interrupt) = (frame::columns(&frame), training.interrupt());
     let (sender, mut receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let work = || with_notes(|| training.run(columns));
