@@ -8,6 +8,7 @@ mod fault;
 mod frame;
 mod model;
 mod predict;
+mod runner;
 mod threads;
 mod train;
 
@@ -22,7 +23,7 @@ mod _native {
         convert::{convert_estimator, convert_file},
         fault::{Error, Note},
         model::Model,
-        predict::Answer,
+        runner::Answer,
         train::train,
     };
 

@@ -7,26 +7,26 @@ use std::sync::OnceLock;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use treecast::embedded::{self, with_notes};
-use treecast_engine::Predictor;
 use treecast_import::scikit_learn;
 use treecast_model::{Feature, FeatureId};
 use treecast_report::{Evidence, Picture, View};
 
 use crate::fault::{raise, report, warn};
 use crate::frame::{self, Frame};
-use crate::predict::{Answer, Job};
+use crate::predict::Job;
+use crate::runner::{Answer, Runner};
 
 /// A notebook shows this many levels of a tree, since more would not fit on a screen.
 const DRAWN_DEPTH: usize = 4;
 
 /// Planned at the first prediction, which a model that is only compiled never needs.
-type LazyPredictor<'a> = OnceLock<Predictor<'a>>;
+type LazyRunner<'a> = OnceLock<Runner<'a>>;
 
 self_cell::self_cell!(
     struct Planned {
         owner: treecast_model::Model,
         #[not_covariant]
-        dependent: LazyPredictor,
+        dependent: LazyRunner,
     }
 );
 
@@ -63,8 +63,8 @@ impl Model {
         work: impl FnOnce(Job<'_>) -> T,
     ) -> T {
         self.planned.with_dependent(|model, lazy| {
-            let predictor = lazy.get_or_init(|| Predictor::new(model));
-            work(Job { model, predictor, answer, threads })
+            let runner = lazy.get_or_init(|| Runner::new(model));
+            work(Job { model, runner, answer, threads })
         })
     }
 }

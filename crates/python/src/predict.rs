@@ -1,16 +1,15 @@
-//! Runs the engine over an array or a frame, block by block.
+//! Cuts an array or a frame into blocks of flat rows, and shares them among threads.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use anyhow::ensure;
 use numpy::ndarray::{ArrayView1, ArrayView2, ArrayViewMut2, s};
-use pyo3::prelude::*;
 use rayon::prelude::*;
 use treecast_data::{Block, Matching, Note, ReadOptions, Table, Values};
-use treecast_engine::Predictor;
-use treecast_model::{Model, Prediction};
+use treecast_model::Model;
 
+use crate::runner::{Answer, Runner};
 use crate::threads;
 
 /// Few enough rows that a copy of them stays in a core's cache.
@@ -20,19 +19,10 @@ const TILE_ROWS: usize = 128;
 /// Starting a thread costs about as much as sending this many rows down a tree.
 const WALKS_PER_THREAD: usize = 1 << 15;
 
-/// What is asked about each row.
-#[pyclass(frozen, from_py_object, module = "treecast._native")]
-#[derive(Clone, Copy)]
-pub enum Answer {
-    Prediction,
-    Probabilities,
-    Margin,
-}
-
 /// One call to predict. Each way of running it gives the answers one row after another.
 pub struct Job<'a> {
     pub model: &'a Model,
-    pub predictor: &'a Predictor<'a>,
+    pub runner: &'a Runner<'a>,
     pub answer: Answer,
     pub threads: Option<NonZeroUsize>,
 }
@@ -170,18 +160,6 @@ impl Job<'_> {
     }
 
     fn fill(&self, slots: &[f64], out: &mut [f64]) {
-        let answers = self.predictor.answer(slots, out.len() / self.width());
-        match self.answer {
-            Answer::Prediction => {
-                for (out, prediction) in out.iter_mut().zip(answers.predictions()) {
-                    *out = match prediction {
-                        Prediction::Class(class) => class as f64,
-                        Prediction::Value(value) => value,
-                    };
-                }
-            }
-            Answer::Probabilities => out.copy_from_slice(&answers.probabilities()),
-            Answer::Margin => out.copy_from_slice(&answers.margins()),
-        }
+        self.runner.fill(self.answer, slots, self.width(), out);
     }
 }
