@@ -4,6 +4,9 @@ use pyo3::prelude::*;
 use treecast_engine::{Plan, Predictor};
 use treecast_model::{Model, Prediction};
 
+/// A walk meets most cache lines of a row that has no more slots than this.
+const NARROW_ROW: usize = 64;
+
 /// What is asked about each row.
 #[pyclass(frozen, from_py_object, module = "treecast._native")]
 #[derive(Clone, Copy)]
@@ -39,6 +42,9 @@ impl<'a> Runner<'a> {
         match (self, answer) {
             (Self::Tree(plan, answers), _) => {
                 let (mut room, mut leaves) = (vec![0; plan.sizes().block_keys], vec![0; row_count]);
+                if slots.len() <= row_count * NARROW_ROW {
+                    fetch(slots);
+                }
                 plan.forest().leaf_block(slots, &mut room, &mut leaves);
                 let of_leaf = |leaf: u32| &answers[answer as usize][leaf as usize * width..];
                 for (out, leaf) in out.chunks_exact_mut(width).zip(leaves) {
@@ -69,4 +75,11 @@ fn as_number(prediction: Prediction) -> f64 {
         Prediction::Class(class) => class as f64,
         Prediction::Value(value) => value,
     }
+}
+
+/// Brings rows into the cache in order, which is faster than in the order that a walk needs them.
+fn fetch(slots: &[f64]) {
+    const SLOTS_PER_LINE: usize = 8;
+    let firsts = slots.iter().step_by(SLOTS_PER_LINE);
+    std::hint::black_box(firsts.fold(0, |bits, slot| bits ^ slot.to_bits()));
 }
