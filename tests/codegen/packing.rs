@@ -1,8 +1,10 @@
 //! Packed tables are as small as they are said to be.
 
-use treecast_codegen::{InputType, Optimize, Options, footprint};
+use treecast_codegen::{InputType, Optimize, Options, Stamp, footprint};
 use treecast_model::{Feature, FeatureId, Model, NodeId, NodeKind, Split, Sprout, Test, Tree};
 use treecast_testkit::chain;
+
+use crate::support::{Scratch, repo};
 
 #[test]
 fn equal_subtrees_are_packed_once() {
@@ -32,4 +34,26 @@ fn equal_subtrees_are_packed_once() {
         footprint(&Model::new(draft).unwrap(), &options).unwrap().unwrap().tables
     };
     assert!(bytes(20) < 2 * bytes(2), "{} and {}", bytes(20), bytes(2));
+}
+
+#[test]
+fn a_budget_is_kept_and_a_larger_one_buys_accuracy() {
+    let (scratch, data) = (Scratch::default(), repo("examples/data/penguins.csv"));
+    let train = |bytes: usize| {
+        let options = format!(
+            "--target species --search greedy --model tree --input-type i16 --scale 10 --scale body_mass_g=1 --max-bytes {bytes} -o m.json -o m.h"
+        );
+        scratch.treecast(&Vec::from_iter(["train", &data].into_iter().chain(options.split(' '))))
+    };
+    let accuracies = [40, 600].map(|bytes| {
+        train(bytes).succeeds();
+        let model = Model::from_json(scratch.read("m.json").as_bytes()).unwrap();
+        let options = Stamp::read(&scratch.read("m.h")).unwrap().options;
+        assert_eq!(options.optimize, Optimize::Size);
+        assert!(footprint(&model, &options).unwrap().unwrap().flash() <= bytes);
+        let scores = scratch.treecast(&["eval", "m.json", &data, "--json"]).succeeds().stdout;
+        serde_json::from_str::<serde_json::Value>(&scores).unwrap()["accuracy"].as_f64().unwrap()
+    });
+    assert!(accuracies[0] < 0.9 && accuracies[1] > 0.95, "{accuracies:?}");
+    train(4).fails(2, &["--max-bytes 4 is too few"]);
 }

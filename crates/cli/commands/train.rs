@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
-use treecast_codegen::Language;
+use treecast_codegen::{Language, Optimize};
 use treecast_data::Dataset;
 use treecast_model::{Scores, Survey};
 use treecast_report::{
     Evidence, Picture, View, columns_text, overview_text, scores_text, sizes_text, unpredicted_text,
 };
-use treecast_trainer::{Error, Options, Search, Trained, cross_validate, survey};
+use treecast_trainer::{Budget, Error, Options, Search, Trained, cross_validate, survey};
 
 use crate::exit::{note, usage};
 use crate::options::columns::ColumnArgs;
@@ -48,6 +48,11 @@ pub struct Args {
     #[command(flatten)]
     learning: LearningArgs,
 
+    /// The most accurate model whose prediction fits this much Cortex-M0 flash, compiled for size.
+    /// Without --model, trees, forests and boosting all compete
+    #[arg(long, value_name = "N", help_heading = "Size", conflicts_with = "folds")]
+    max_bytes: Option<usize>,
+
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -66,18 +71,24 @@ struct Scored {
     scores: Scores,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
     let forms = args.output.iter().map(|path| Form::of(path));
     let forms = forms.collect::<anyhow::Result<Vec<_>>>()?;
     let inputs: Vec<&Path> =
         [Some(args.data.as_path()), args.columns.like.as_deref()].into_iter().flatten().collect();
     let outputs = Outputs::claim(&args.output, &inputs, args.force)?;
+    if args.max_bytes.is_some() {
+        args.source.options.optimize = Optimize::Size;
+    }
+    let (measure, any_kind) =
+        (&|model: &_| args.source.flash(model), args.learning.model.is_none());
+    let budget = args.max_bytes.map(|bytes| Budget { bytes, measure, any_kind });
     let options = args.learning.options(args.source.options.cutoff.clone());
 
     let start = Instant::now();
     let data = args.columns.dataset(&args.data)?;
     let read = start.elapsed();
-    let (trained, scored) = learn(&data, &options, args.folds)?;
+    let (trained, scored) = learn(&data, &options, args.folds, budget)?;
     let (model, learned) = (&trained.model, start.elapsed());
 
     let texts = args.output.iter().zip(forms).map(|(path, form)| match form {
@@ -103,6 +114,7 @@ fn learn(
     data: &Dataset,
     options: &Options,
     folds: Option<u32>,
+    budget: Option<Budget<anyhow::Error>>,
 ) -> anyhow::Result<(Trained, Scored)> {
     if options.search == Search::Optimal {
         // The first Ctrl-C ends the search, and a second one the command.
@@ -113,10 +125,13 @@ fn learn(
     let observer = &|progress| meter.show(progress);
     let by_folds = |count: u32| {
         let scores = cross_validate(data, options, count as usize, observer)?;
-        Ok(Scored { source: format!("{count}-fold cross-validation"), scores })
+        anyhow::Ok(Scored { source: format!("{count}-fold cross-validation"), scores })
     };
     let result = folds.map(by_folds).transpose().and_then(|by_folds| {
-        let mut trained = treecast_trainer::train(data, options, observer)?;
+        let mut trained = match budget {
+            Some(budget) => budget.train(data, options, observer)?,
+            None => treecast_trainer::train(data, options, observer)?,
+        };
         let held_out = trained.held_out.take();
         let held_out = held_out.map(|scores| Scored { source: "held-out data".into(), scores });
         let scored = by_folds.or(held_out).unwrap_or_else(|| Scored {
@@ -125,10 +140,10 @@ fn learn(
         });
         Ok((trained, scored))
     });
-    match result {
-        Err(error @ Error::Options(_)) => Err(usage(error)),
-        result => Ok(result?),
-    }
+    result.map_err(|error| match error.downcast_ref() {
+        Some(Error::Options(_)) => usage(error),
+        _ => error,
+    })
 }
 
 fn draw(picture: Picture, data: &Dataset, trained: &Trained, scored: &Scored) -> String {

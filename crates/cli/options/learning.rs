@@ -16,9 +16,9 @@ use super::ensemble::EnsembleArgs;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Learner", about = None)]
 pub struct LearningArgs {
-    /// One readable tree, a random forest, or gradient-boosted trees
-    #[arg(long, value_parser = named::<ModelKind>(), default_value_t)]
-    model: ModelKind,
+    /// One readable tree, a random forest, or gradient-boosted trees [default: tree]
+    #[arg(long, value_parser = named::<ModelKind>())]
+    pub model: Option<ModelKind>,
 
     /// cart makes two branches at each split; id3 and c45 make one per level
     #[arg(long, value_parser = named::<Algorithm>(), default_value_t)]
@@ -101,7 +101,7 @@ impl LearningArgs {
             size;
         let limits = Limits { max_depth, max_leaves, min_leaf, min_split, min_gain };
         Options {
-            model,
+            model: model.unwrap_or_default(),
             ensemble: ensemble.into(),
             algorithm,
             criterion,

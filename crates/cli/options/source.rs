@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use treecast_codegen::{Error, Language, Legend, Options, generate};
+use anyhow::Context;
+use treecast_codegen::{Error, Language, Legend, Options, footprint, generate};
 use treecast_model::Model;
 
 use crate::exit::{note, usage};
@@ -24,12 +25,22 @@ impl SourceArgs {
         file: Option<&Path>,
     ) -> anyhow::Result<String> {
         let options = file.map_or_else(|| self.options.clone(), |file| self.options.for_file(file));
-        let generated = match generate(model, language, &options) {
-            Err(error @ (Error::Usage(_) | Error::Model(_))) => return Err(usage(error)),
-            result => result?,
-        };
+        let generated = generate(model, language, &options).map_err(classified)?;
         generated.notes.iter().for_each(note);
         Ok(generated.text)
+    }
+
+    /// The bytes of Cortex-M0 flash that a prediction by `model` takes.
+    pub fn flash(&self, model: &Model) -> anyhow::Result<usize> {
+        let footprint = footprint(model, &self.options).map_err(classified)?;
+        Ok(footprint.context("only code for a microcontroller has a size")?.flash())
+    }
+}
+
+fn classified(error: Error) -> anyhow::Error {
+    match error {
+        Error::Usage(_) | Error::Model(_) => usage(error),
+        _ => error.into(),
     }
 }
 

@@ -33,6 +33,7 @@ pub(crate) fn generate(model: &Model, options: &Options) -> Result<Generated, Er
         output: program.output.rust(),
         total: program.total.rust(),
         has_nan: syntax.input.is_float(),
+        has_band: program.model.features.iter().any(|feature| feature.missing_band.is_some()),
     };
     let mut text = program.header() + &format(&module.render()?)?;
     // Kernels come formatted, with comments that formatting would drop.
@@ -119,6 +120,7 @@ struct Module<'a> {
     output: &'static str,
     total: &'static str,
     has_nan: bool,
+    has_band: bool,
 }
 
 /// A tree as one expression.
@@ -166,14 +168,15 @@ impl Module<'_> {
     }
 
     /// The lints that a tree as if/else may trip through no fault of its own.
-    fn tree_lints(&self) -> &'static str {
-        if self.has_nan {
-            "clippy::approx_constant, clippy::if_same_then_else"
-        } else if self.program.output.is_float() {
-            "clippy::absurd_extreme_comparisons, clippy::approx_constant, clippy::if_same_then_else"
-        } else {
-            "clippy::absurd_extreme_comparisons, clippy::if_same_then_else"
-        }
+    fn tree_lints(&self) -> String {
+        let lints = [
+            (!self.has_nan, "clippy::absurd_extreme_comparisons"),
+            (self.has_nan || self.program.output.is_float(), "clippy::approx_constant"),
+            (self.has_band, "clippy::double_comparisons"),
+            (true, "clippy::if_same_then_else"),
+        ];
+        Vec::from_iter(lints.into_iter().filter_map(|(trips, lint)| trips.then_some(lint)))
+            .join(", ")
     }
 
     /// What a slot of `feature` holds for a missing value.

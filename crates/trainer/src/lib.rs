@@ -3,6 +3,7 @@
 //! [`train`] does the whole job. Beneath it, [`Columns`] bins the table once, a *measure* turns sums
 //! over rows into a loss, a *splitter* finds a node's best split, and *growth* chooses the node.
 
+mod budget;
 mod columns;
 mod ensemble;
 mod error;
@@ -24,6 +25,7 @@ mod threshold;
 mod train;
 mod weights;
 
+pub use budget::Budget;
 pub use columns::Columns;
 pub use ensemble::{EnsembleOptions, ModelKind};
 pub use error::Error;

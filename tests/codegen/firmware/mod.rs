@@ -1,6 +1,7 @@
 //! Cross-compiles for a Cortex-M0 and an AVR, and runs the code in emulators.
 
 mod arduino;
+mod budget;
 
 use treecast_codegen::{InputType, Language, Number, OutputType, footprint};
 use treecast_testkit::boundary_rows;
