@@ -22,11 +22,13 @@ pub enum Client {
     Installed,
 }
 
+/// Says what is wrong with a case's output, if anything.
+type Judge = Box<dyn Fn(&str) -> Option<String>>;
+
 struct Case {
     title: String,
     script: String,
-    /// Says what is wrong with the output, if anything.
-    judge: Box<dyn Fn(&str) -> Option<String>>,
+    judge: Judge,
 }
 
 pub struct Session {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use treecast_data::{Dataset, Note, Roles, Table, Task, Values};
+use treecast_model::DecisionRule;
 
 use super::reading::ReadingArgs;
 use crate::exit::note;
@@ -73,6 +74,9 @@ impl ColumnArgs {
         };
         let (dataset, notes) = read(&roles)?;
         notes.iter().for_each(note);
+        if let Some(DecisionRule::Cutoff(cutoff)) = like.as_ref().map(|model| &model.rule) {
+            note(format!("--like does not carry over that model's --cutoff {cutoff}"));
+        }
         Ok(dataset)
     }
 }

@@ -1,8 +1,8 @@
 //! Sizes past which a table is refused, so that no input can exhaust memory by surprise.
 
 pub(crate) const COLUMNS: usize = 100_000;
-/// Rows are numbered in 32 bits.
-pub(crate) const ROWS: usize = 4_000_000_000;
+/// Training numbers rows in 31 bits.
+pub(crate) const ROWS: usize = (1 << 31) - 1;
 pub(crate) const CELL_BYTES: usize = 1 << 20;
 pub(crate) const ROW_BYTES: usize = 16 << 20;
 pub(crate) const LEVELS: usize = 100_000;

@@ -1,14 +1,18 @@
 //! One pass over a table whose columns are known: the same cells from every format.
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
 
-use crate::cell::{Evidence, Missing, Profile};
+use rayon::prelude::*;
+use treecast_model::Model;
+
+use crate::cell::{Evidence, Missing, Notation, Profile};
 use crate::cells::{Cells, Mode};
 use crate::format::{
-    ColumnChunk, ColumnSource, Grid, Layout, RowChunk, RowSource, Skipped, Source,
+    ColumnChunk, ColumnSource, Grid, Layout, Row, RowChunk, RowSource, Skipped, Source,
 };
 use crate::names::Names;
 use crate::place::Places;
+use crate::training::census::advice;
 use crate::{DecimalMark, Error, Header, Note, Place, Table, limits, pipeline};
 
 /// What is known of a table from its start.
@@ -21,7 +25,7 @@ pub(crate) struct Head {
 
 /// The rest of a table.
 pub(crate) enum Scan<'a> {
-    Rows { source: RowSource<'a>, layout: Layout, skipped: Skipped },
+    Rows { source: Box<RowSource<'a>>, layout: Layout, skipped: Skipped },
     Columns(Box<dyn ColumnSource>),
 }
 
@@ -56,6 +60,25 @@ impl Head {
 impl<'a> Scan<'a> {
     /// Finds the columns. `wanted` are names that the caller expects among them.
     pub fn start(table: Table<'a>, wanted: &[&str]) -> Result<(Head, Self, Vec<Note>), Error> {
+        Self::start_knowing(table, wanted, [])
+    }
+
+    /// Finds the columns of a table that holds the features of `model`, and perhaps a `target`.
+    pub fn start_for(
+        table: Table<'a>,
+        model: &Model,
+        target: Option<&str>,
+    ) -> Result<(Head, Self, Vec<Note>), Error> {
+        let wanted = Vec::from_iter(model.features.iter().map(|f| &*f.name).chain(target));
+        Self::start_knowing(table, &wanted, model.features.iter().flat_map(|f| &f.missing))
+    }
+
+    /// A first row of these `spellings` of missing is data, and not the columns' units.
+    fn start_knowing<'s>(
+        table: Table<'a>,
+        wanted: &[&str],
+        spellings: impl IntoIterator<Item = &'s String>,
+    ) -> Result<(Head, Self, Vec<Note>), Error> {
         let Table { source, options, mut notes } = table;
         let missing = Missing::new(&options);
         let mut decimal = options.decimal;
@@ -63,7 +86,10 @@ impl<'a> Scan<'a> {
             Source::Rows(mut source) => {
                 let mut skipped = Skipped::default();
                 let sample = &mut source.sample;
-                let layout = Layout::find(sample, &options, &missing, wanted, &mut skipped)?;
+                let mut wider = options.clone();
+                wider.also_missing.extend(BTreeSet::from_iter(spellings).into_iter().cloned());
+                let gaps = Missing::new(&wider);
+                let layout = Layout::find(sample, &options, &gaps, wanted, &mut skipped)?;
                 let names = Names::new(layout.names(), &mut notes);
                 let (rows, _) = layout.data_rows(sample)?;
                 let gather = |&column: &usize| {
@@ -72,7 +98,7 @@ impl<'a> Scan<'a> {
                 let evidence = layout.columns.par_iter().map(gather).collect();
                 decimal = source.decimal;
                 let fallback = source.commas_part_thousands.then_some(DecimalMark::Point);
-                (names, evidence, fallback, Self::Rows { source, layout, skipped })
+                (names, evidence, fallback, Self::Rows { source: source.into(), layout, skipped })
             }
             Source::Columns(source) => {
                 let names = Names::new(source.names().iter().map(String::as_str), &mut notes);
@@ -107,7 +133,11 @@ impl<'a> Scan<'a> {
         mut sink: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         match self {
-            Self::Rows { source: RowSource { sample, rest, .. }, layout, mut skipped } => {
+            Self::Rows { source, layout, mut skipped } => {
+                if source.points_may_part_thousands {
+                    refuse_unclear_points(&source.sample, &layout, requests)?;
+                }
+                let RowSource { sample, rest, .. } = *source;
                 let first: RowChunk = Box::new(move || Ok(sample));
                 let read = |chunk: Result<RowChunk, Error>| {
                     let mut grid = chunk?()?;
@@ -158,6 +188,29 @@ impl<'a> Scan<'a> {
         })?;
         if whole.places.len() == 0 { Err(Error::NoRows) } else { Ok(whole) }
     }
+}
+
+/// Refuses `1.234` in a column of numbers whose decimal mark nothing has shown.
+fn refuse_unclear_points(
+    sample: &Grid,
+    layout: &Layout,
+    requests: &[(usize, Mode)],
+) -> Result<(), Error> {
+    let (rows, _) = layout.data_rows(sample)?;
+    let is_unclear = |text: &str| {
+        text.contains('.')
+            && [DecimalMark::Point, DecimalMark::Comma].iter().all(|mark| mark.read(text).is_some())
+    };
+    for &(column, mode) in requests {
+        if let Mode::Numbers { notation: Notation(None), .. } = mode {
+            let cell = |row: &Row| sample.cell(*row, layout.columns[column]).trim();
+            if let Some(row) = rows.iter().find(|row| is_unclear(cell(row))) {
+                let (place, text) = (row.place, cell(row));
+                return Err(Error::Format(format!("{place} has {text}; {}", advice(text, ""))));
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Piece {

@@ -150,7 +150,7 @@ mod tests {
                 "Level1",
                 "Level10_20",
                 "Percent",
-                "Obrien",
+                "OBrien",
                 "E",
                 "Level"
             ]

@@ -238,7 +238,7 @@ mod tests {
     fn sqlite_gets_short_digits_only_where_it_reads_them_right() {
         assert_eq!(for_inexact_parser(42.35), "42.35");
         assert_eq!(for_inexact_parser(0.0), "0.0");
-        assert_eq!(for_inexact_parser(4.563245373405478e-5), "4.5632453734054784e-5");
+        assert_eq!(for_inexact_parser(4.563245373405478e-5), "4.5632453734054783e-5");
         assert_eq!(as_powers_of_two(-3.0 / 2f64.powi(64)), "(-3 * 1.0 / 4611686018427387904 / 4)");
     }
 

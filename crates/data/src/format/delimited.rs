@@ -32,8 +32,13 @@ pub(super) fn open<'a>(
     let sample = split(chunks.next(delimiter)?.ok_or(Error::NoRows)?, delimiter)?;
     let rest = std::iter::from_fn(move || chunks.next(delimiter).transpose())
         .map(move |chunk| chunk.map(|chunk| Box::new(move || split(chunk, delimiter)) as RowChunk));
-    let commas_part_thousands = delimiter == b',';
-    Ok(RowSource { sample, rest: Box::new(rest), decimal: options.decimal, commas_part_thousands })
+    Ok(RowSource {
+        sample,
+        rest: Box::new(rest),
+        decimal: options.decimal,
+        commas_part_thousands: delimiter == b',',
+        points_may_part_thousands: delimiter == b';',
+    })
 }
 
 /// The delimiter that gives the most of the first rows one number of cells, other than one.

@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use columns::Values;
 pub(crate) use columns::{ColumnChunk, ColumnSource, InMemory};
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, Row};
 pub(crate) use layout::Layout;
 pub(crate) use skipped::Skipped;
 
@@ -43,6 +43,8 @@ pub(crate) struct RowSource<'a> {
     pub decimal: Option<DecimalMark>,
     /// Whether `1,234` can be trusted to be a thousand and more, for lack of other signs.
     pub commas_part_thousands: bool,
+    /// Whether `1.234` could be one too, as in the countries where semicolons part cells.
+    pub points_may_part_thousands: bool,
 }
 
 /// Rows that one thread has cut from a file, and that any thread can split into cells.

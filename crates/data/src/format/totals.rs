@@ -30,6 +30,8 @@ pub(super) fn end(grid: &Grid, rows: &[Row], columns: &[usize]) -> bool {
         match any_number(text) {
             Some(_) if AVERAGES.contains(&word) => false,
             Some(sum) => values().all(|value| value < sum) || values().all(|value| value > sum),
+            // `average` is a common level, and among few rows one gap proves nothing.
+            None if is_blank(text) && AVERAGES.contains(&word) && data.len() < 20 => false,
             None if is_blank(text) => !cells().any(is_blank),
             None => values().count() * 2 > cells().count(),
         }

@@ -49,7 +49,13 @@ pub(super) fn open(
     let sample = sheet.next_grid()?;
     let rest = std::iter::from_fn(move || sheet.ahead.is_some().then(|| sheet.next_grid()))
         .map(|grid| grid.map(|grid| Box::new(move || Ok(grid)) as RowChunk));
-    Ok(RowSource { sample, rest: Box::new(rest), decimal: Some(mark), commas_part_thousands: true })
+    Ok(RowSource {
+        sample,
+        rest: Box::new(rest),
+        decimal: Some(mark),
+        commas_part_thousands: true,
+        points_may_part_thousands: false,
+    })
 }
 
 fn damaged(cause: impl Display) -> Error {

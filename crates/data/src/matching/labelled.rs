@@ -19,8 +19,7 @@ pub(crate) fn labelled(
 ) -> Result<(Dataset, Vec<Note>), Error> {
     let is_named = target_name.is_some();
     let target_name = target_name.unwrap_or(&model.target.name);
-    let wanted: Vec<&str> = model.features.iter().map(|f| &*f.name).chain([target_name]).collect();
-    let (head, scan, mut notes) = Scan::start(table, &wanted)?;
+    let (head, scan, mut notes) = Scan::start_for(table, model, Some(target_name))?;
     if !is_named && head.names.find(target_name)?.is_none() {
         return Err(Error::NoTarget(target_name.into()));
     }

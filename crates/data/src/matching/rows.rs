@@ -42,8 +42,7 @@ impl<'a> Rows<'a> {
         keep: &[String],
         matching: &Matching,
     ) -> Result<Self, Error> {
-        let wanted: Vec<&str> = model.features.iter().map(|feature| &*feature.name).collect();
-        let (head, mut scan, mut notes) = Scan::start(table, &wanted)?;
+        let (head, mut scan, mut notes) = Scan::start_for(table, model, None)?;
         let kept = head.names.pick_all(keep)?;
         let Readers { readers, cover_table } =
             Readers::new(&head, model, matching, None, &kept, &mut notes)?;

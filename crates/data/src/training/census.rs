@@ -103,7 +103,10 @@ impl<'a> Census<'a> {
         let with_units =
             self.words().filter(|(text, _)| self.notation.read_quantity(text).is_some());
         let (misread_rows, unit_rows) = (rows(misread), rows(with_units.clone()));
-        if (number_rows + misread_rows + unit_rows) * 4 < all_rows || self.holds_dates() {
+        let is_sparse_measure = word_count <= 2
+            && distinct(self.numbers().map(|(value, _)| value), FEW_NUMBERS + 1) > FEW_NUMBERS;
+        let are_mostly_words = (number_rows + misread_rows + unit_rows) * 4 < all_rows;
+        if are_mostly_words && !is_sparse_measure || self.holds_dates() {
             return Verdict::Levels(None);
         }
         let amounts = self.numbers().map(|(value, _)| value);

@@ -54,11 +54,12 @@ pub(super) fn of_numbers(name: &str, values: &[f64], context: Context) -> Option
             | "sno"
             | "obs"
     );
-    let are_whole = || values.iter().all(|value| value.fract() == 0.0);
+    let are_whole = || present().all(|value| value.fract() == 0.0);
+    let is_named_number = has_word(&["number", "no", "nr", "num"]);
     let counts_rows = || {
-        values[0] >= 0.0
-            && values[values.len() - 1] <= context.rows_read as f64
-            && values.is_sorted_by(|a, b| a < b)
+        present().is_sorted_by(|a, b| a < b)
+            && present().count() * 10 >= values.len() * 9
+            && present().all(|n| n >= 0.0 && (is_named_number || n <= context.rows_read as f64))
             && are_whole()
     };
     let is_likely = is_named_id || is_named_index || context.is_first && values.len() >= 20;
@@ -70,10 +71,10 @@ pub(super) fn of_numbers(name: &str, values: &[f64], context: Context) -> Option
         && values.len() >= FEWEST_ROWS
         && are_whole()
         && {
-            let count = distinct(values.iter().copied().take(100_000), usize::MAX);
+            let count = distinct(present().take(100_000), usize::MAX);
             let counted = values.len().min(100_000);
             // IDs that repeat, as a subject's does, still give away a table that is sorted.
-            count * 20 >= counted * 19 || count * 5 >= counted && values.is_sorted()
+            count * 20 >= counted * 19 || count * 5 >= counted && present().is_sorted()
         };
     is_id.then_some("IDs")
 }

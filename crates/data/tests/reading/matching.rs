@@ -106,3 +106,24 @@ fn labelled_rows_have_the_slots_of_streamed_ones() {
         &["--target"],
     );
 }
+
+#[test]
+fn rows_that_look_like_units_or_averages_are_predicted() {
+    let gappy = |name| Feature { missing: strings(["unknown"]), ..Feature::number(name) };
+    let model = model_reading(vec![gappy("a"), gappy("b")], &[0, 1]);
+    let found = stream("a,b\nunknown,unknown\n1,2\n3,4\n5,6\n7,8\n", &model, &[]).unwrap();
+    assert_same(&found.slots[..4], [NAN, NAN, 1.0, 2.0]);
+
+    let quality = Feature::category("quality", ["good", "poor", "average"]);
+    let model = model_reading(vec![quality, Feature::number("size")], &[0, 1]);
+    let found = stream("quality,size\ngood,1\npoor,2\naverage,\n", &model, &[]).unwrap();
+    assert_same(found.slots, [0.0, 1.0, 1.0, 2.0, 2.0, NAN]);
+}
+
+#[test]
+fn a_point_that_could_part_thousands_among_semicolons_is_asked_about() {
+    let model = numbered(&["a", "b"], &[0, 1]);
+    assert_fails(stream("a;b\n7.250;3\n", &model, &[]), &["line 2", "7.250", "--decimal comma"]);
+    assert_eq!(stream("a;b\n7.250;3,5\n", &model, &[]).unwrap().slots, [7250.0, 3.5]);
+    assert_eq!(stream("a;b\n7.250;3.5\n", &model, &[]).unwrap().slots, [7.25, 3.5]);
+}

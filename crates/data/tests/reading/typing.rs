@@ -180,3 +180,21 @@ fn like_keeps_slots_and_codes_and_appends_new_levels() {
     assert_says(&notes, &["ignored \"new\""]);
     assert_fails(with_roles("y,size\n0.5,3\n", roles()), &["no column \"colour\""]);
 }
+
+#[test]
+fn an_id_with_a_gap_and_a_counter_from_1000_are_left_out() {
+    let id = |row: u32| if row == 7 { String::new() } else { (row * 37 % 101).to_string() };
+    let rows = (0..40).map(|row| format!("{},{},{},{}\n", 1000 + row, id(row), row % 5, row % 2));
+    let (dataset, _) =
+        read(format!("sample_number,Id,x,y\n{}", String::from_iter(rows)), "y").unwrap();
+    let reasons =
+        Vec::from_iter(dataset.features.iter().map(|feature| feature.left_out.as_deref()));
+    assert_eq!(reasons, [Some("row numbers"), Some("IDs"), None]);
+}
+
+#[test]
+fn a_measure_that_is_mostly_one_word_is_not_silently_a_category() {
+    let cell = |row: u32| if row % 10 == 1 { format!("{row}.5") } else { "unknown".into() };
+    let rows = (0..300).map(|row| format!("{},{},{}\n", cell(row), row % 7, row % 2));
+    assert_fails(read(format!("v,x,y\n{}", String::from_iter(rows)), "y"), &["--na-also=unknown"]);
+}

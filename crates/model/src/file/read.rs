@@ -12,6 +12,9 @@ use crate::{
     Sprout, Stats, Sum, Test, Tree, check,
 };
 
+/// The id of a node's parent, and its own.
+type Seed = (u32, u32);
+
 pub(super) fn draft(record: ModelRecord<'_>) -> Result<Draft, Error> {
     let features = record.features.into_iter().map(|record| {
         let place = format!("feature {:?}", record.name);
@@ -125,13 +128,12 @@ impl<'a> TreeReader<'a> {
         }
     }
 
-    /// A child's seed is its parent's id and its own.
     fn node(
         &self,
         mut node: NodeRecord<'_>,
         first_score: usize,
         width: usize,
-    ) -> Result<(Sprout<(u32, u32)>, Option<Stats>), String> {
+    ) -> Result<(Sprout<Seed>, Option<Stats>), String> {
         let id = std::mem::take(&mut node.id);
         let stats = node.stats.take().map(|record| self.stats(*record)).transpose()?;
         let sprout = if let Some(name) = node.feature.take() {

@@ -1,6 +1,6 @@
 //! Rules for people, and as WHERE clauses.
 
-use treecast_model::{Prediction, number_text, quoted_if_needed, rule_text};
+use treecast_model::{NodeId, Prediction, number_text, quoted_if_needed, rule_text};
 
 use super::{Rule, Rules, Support};
 use crate::figures::{amount, percent, rounded};
@@ -42,9 +42,14 @@ impl Rules<'_> {
             let never = format!("{} never", self.claim(Prediction::Class(class)));
             lines.push(line(Support::default(), dim(&never)));
         }
+        let root = self.view.stats(NodeId::ROOT);
+        let is_weighted =
+            root.is_some_and(|root| root.rows.is_some_and(|rows| rows as f64 != root.weight));
+        let [accuracy, rmse] =
+            if is_weighted { ["weighted accuracy", "weighted rmse"] } else { ["accuracy", "rmse"] };
         grid(
             &[Right, Right, Right, Right, Left],
-            &titled(&["rows", "coverage", "accuracy", "rmse", ""], lines),
+            &titled(&["rows", "coverage", accuracy, rmse, ""], lines),
         )
     }
 
