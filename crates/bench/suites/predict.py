@@ -29,7 +29,7 @@ OURS = {
 }
 # A ratio is for the slower of these.
 DEFAULTS = ["C", "Rust"]
-CSV_ROWS = 200_000
+CSV_ROWS = 1_000_000
 
 PANDAS_AND_LIGHTGBM = """
 import sys, lightgbm, pandas
