@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean, geometric_mean
 from typing import Any
@@ -155,17 +156,11 @@ def time_defaults(cache: Path) -> None:
     table = common.Table("The default run", ["rows × 28", "seconds", "limit", "ratio"])
     for rows in (5_000, 1_000_000):
         path = common.synthetic_csv(cache, rows)
-        command = [common.TREECAST, "train", path, "--target", "y"]
-        ours = common.best_seconds({"": lambda c=command: common.run(*c)}, 3 if rows < 1e6 else 1)[
-            ""
-        ]
-        limit = 1.0 if rows < 1e6 else one_fit(path)
-        table.row(
-            f"{rows:,}",
-            f"{ours:.2f}",
-            f"{limit:.1f}",
-            common.against(ours / limit, 1, at_most=True),
-        )
+        command = partial(common.run, common.TREECAST, "train", path, "--target", "y")
+        ours = common.best_seconds({"ours": command}, rounds=2)["ours"]
+        limit = 1.0 if rows == 5_000 else one_fit(path)
+        ratio = common.against(ours / limit, 1, at_most=True)
+        table.row(f"{rows:,}", f"{ours:.2f}", f"{limit:.1f}", ratio)
 
 
 def one_fit(path: Path) -> float:

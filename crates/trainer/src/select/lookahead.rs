@@ -251,8 +251,10 @@ impl<'a> Lookahead<'a> {
     /// Realigns a subtree for as long as that pays.
     fn polished(&self, mut best: Sketch, site: Site) -> Sketch {
         for _ in 0..MOST_REALIGNMENTS {
-            let next =
-                self.realigner.realign(&best, site.rows).map(|next| self.trimmed(&next, site));
+            let next = self
+                .realigner
+                .realign(&best, site.rows, self.deadline)
+                .map(|next| self.trimmed(&next, site));
             match next {
                 Some(next) if self.beats(&next, &best) => best = next,
                 _ => break,

@@ -29,8 +29,9 @@ impl<'a> Realigner<'a> {
         Self { shop, spare: Mutex::default() }
     }
 
-    /// Visits each split from the top. Returns the tree, refitted, if any split changed.
-    pub fn realign(&self, sketch: &[Part], rows: &[u32]) -> Option<Sketch> {
+    /// Visits each split from the top, until the workshop's work reaches `deadline`. Returns the
+    /// tree, refitted, if any split changed.
+    pub fn realign(&self, sketch: &[Part], rows: &[u32], deadline: f64) -> Option<Sketch> {
         let spare = || self.spare.lock().expect("no thread panics with the lock");
         let length = self.shop.learner.data().row_count();
         let popped = spare().pop();
@@ -40,7 +41,7 @@ impl<'a> Realigner<'a> {
         });
         let (mut sketch, mut changed) = (sketch.to_vec(), false);
         let mut pending = vec![(0, rows.to_vec())];
-        while let Some((at, rows)) = pending.pop() {
+        while let Some((at, rows)) = pending.pop().filter(|_| self.shop.work() < deadline) {
             let span = sketch[at].span;
             changed |= self.realign_root(&mut sketch[at..at + span], &rows, &mut preferences);
             if let Some(split) = &sketch[at].split {
