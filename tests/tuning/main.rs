@@ -66,6 +66,13 @@ fn a_validated_tree_comes_with_its_sizes_and_a_held_out_score() {
 }
 
 #[test]
+fn a_pruned_tree_is_not_called_optimal() {
+    let options = ["--search", "optimal", "--max-depth", "2", "--ccp-alpha", "0.3"];
+    let run = train(&Scratch::default(), "tennis", "play", &options).succeeds();
+    assert!(run.stdout.contains("1 leaf") && !run.stdout.contains("finished"), "{}", run.stdout);
+}
+
+#[test]
 fn train_says_why_it_does_not_prune() {
     let scratch = Scratch::default();
     says(train(&scratch, "tennis", "play", &[]), &["fewer than 50 rows", "training data: 14 rows"]);
@@ -88,5 +95,6 @@ fn options_that_cannot_prune_are_refused() {
     refused("species", &["--ccp-alpha", "-1"], "at least 0");
     refused("species", &["--ccp-alpha", "0.1", "--prune", "cv"], "both choose the size");
     refused("species", &["--folds", "345"], "from 2 to the 344 rows");
+    refused("species", &["--time-limit", "5"], "needs --search optimal");
     refused("body_mass_g", &["--prune", "pessimistic"], "needs classes");
 }

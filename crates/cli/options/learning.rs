@@ -63,9 +63,9 @@ struct SizeArgs {
     #[arg(long, value_name = "N")]
     max_leaves: Option<usize>,
 
-    /// The fewest rows in a leaf
-    #[arg(long, value_name = "N", default_value_t = Limits::default().min_leaf)]
-    min_leaf: usize,
+    /// The fewest rows in a leaf [default: 1, or 5 in a regression tree with --prune auto]
+    #[arg(long, value_name = "N")]
+    min_leaf: Option<usize>,
 
     /// The fewest rows in a node that is split
     #[arg(long, value_name = "N", default_value_t = Limits::default().min_split)]
@@ -99,6 +99,8 @@ impl LearningArgs {
         } = self;
         let SizeArgs { max_depth, max_leaves, min_leaf, min_split, min_gain, prune, ccp_alpha } =
             size;
+        let keeps_min_leaf = min_leaf.is_some();
+        let min_leaf = min_leaf.unwrap_or(Limits::default().min_leaf);
         let limits = Limits { max_depth, max_leaves, min_leaf, min_split, min_gain };
         Options {
             model: model.unwrap_or_default(),
@@ -111,6 +113,7 @@ impl LearningArgs {
             prune,
             ccp_alpha,
             limits,
+            keeps_min_leaf,
             class_weight,
             cutoff,
             seed,

@@ -32,6 +32,8 @@ pub struct Options {
     pub ccp_alpha: Option<f64>,
     /// When growth stops.
     pub limits: Limits,
+    /// Stops the default pruning from raising `limits.min_leaf` for a regression.
+    pub keeps_min_leaf: bool,
     /// Multiplies the weights of the rows.
     pub class_weight: Option<ClassWeight>,
     /// Is stored in the model, and decides its class.

@@ -71,6 +71,9 @@ impl Options {
                 return Err(Error::options(format!("{option} needs --model {kinds}")));
             }
         }
+        if self.time_limit.is_some() && self.search != Search::Optimal {
+            return Err(Error::options("--time-limit needs --search optimal"));
+        }
         let shares = [
             ("--row-share", row_share),
             ("--feature-share", feature_share),

@@ -21,6 +21,8 @@ pub(super) enum Basis {
 pub(super) struct Ladder {
     basis: Basis,
     prices: Vec<f64>,
+    /// The weight of the rows that the prices are for.
+    weight: f64,
 }
 
 /// Sums over held-out rows for one tree or several.
@@ -54,7 +56,7 @@ impl Basis {
 impl Ladder {
     pub fn new(basis: Basis, root: &Part) -> Self {
         let price = |rung| basis.of(root) * libm::exp2(-(rung as f64) / RUNGS_PER_HALVING as f64);
-        Self { basis, prices: (0..RUNGS).map(price).collect() }
+        Self { basis, prices: (0..RUNGS).map(price).collect(), weight: root.summary.stats.weight }
     }
 
     pub fn price(&self, rung: usize) -> f64 {
@@ -62,7 +64,9 @@ impl Ladder {
     }
 
     pub fn prune(&self, sketch: &[Part], rung: usize) -> Sketch {
-        prune::at_price(sketch, self.prices[rung], |at| self.basis.of(&sketch[at]))
+        prune::at_price(sketch, self.prices[rung] * self.scale(sketch), |at| {
+            self.basis.of(&sketch[at])
+        })
     }
 
     /// The number of leaves that `sketch` keeps at each rung.
@@ -104,11 +108,22 @@ impl Ladder {
         Curve(points)
     }
 
+    /// What the prices are multiplied by for `sketch`. The classical alpha is per unit of weight.
+    /// A price in errors stays as it is, since what a leaf gains by chance does too.
+    fn scale(&self, sketch: &[Part]) -> f64 {
+        match self.basis {
+            Basis::Impurity => sketch[0].summary.stats.weight / self.weight,
+            Basis::Loss => 1.0,
+        }
+    }
+
     /// Each split that some rung keeps, and the first such rung.
     fn entries(&self, sketch: &[Part]) -> impl Iterator<Item = (usize, usize)> {
+        let scale = self.scale(sketch);
         let breaking = prune::breaking_prices(sketch, |at| self.basis.of(&sketch[at]));
-        let rungs =
-            breaking.into_iter().map(|limit| self.prices.partition_point(|&price| price >= limit));
+        let rungs = breaking
+            .into_iter()
+            .map(move |limit| self.prices.partition_point(|&price| price * scale >= limit));
         rungs.enumerate().filter(|&(_, rung)| rung < RUNGS)
     }
 }
@@ -143,20 +158,34 @@ impl Curve {
         Self(points)
     }
 
-    /// For each rung, the logarithm of its loss plus `thrift` times that of its leaves. The losses
-    /// are averaged with those of nearby rungs, since a lone dip is likelier to be chance.
-    pub fn merits(&self, thrift: f64) -> Vec<f64> {
+    /// Each rung's loss averaged with those nearby, since a lone dip is likelier to be chance.
+    pub fn losses(&self) -> Vec<f64> {
         let reach = RUNGS_PER_HALVING;
-        // Near a loss of nothing, one row more or less must not outweigh any number of leaves.
-        let floor = (self.0[0].loss * 0.002).max(f64::MIN_POSITIVE);
-        let merit = |rung: usize| {
+        let smoothed = |rung: usize| {
             let near = rung.saturating_sub(reach)..=(rung + reach).min(RUNGS - 1);
             let weight = |other: usize| (reach + 1 - rung.abs_diff(other)) as f64;
-            let loss = near.clone().map(|other| weight(other) * self.0[other].loss).sum::<f64>();
-            let loss = loss / near.map(weight).sum::<f64>();
-            libm::log(loss + floor) + thrift * libm::log(self.0[rung].leaves)
+            let sum: f64 = near.clone().map(|other| weight(other) * self.0[other].loss).sum();
+            sum / near.map(weight).sum::<f64>()
         };
-        (0..RUNGS).map(merit).collect()
+        (0..RUNGS).map(smoothed).collect()
+    }
+
+    /// For each rung, the logarithm of its loss plus `thrift` times that of its leaves.
+    ///
+    /// Where the signal is weak, thrift alone would give all of it up. So a rung is ruled out if it
+    /// forgoes a tenth of the best rung's gain, unless that could be chance, the loss's relative
+    /// standard error.
+    pub fn merits(&self, thrift: f64, chance: f64) -> Vec<f64> {
+        let (losses, root) = (self.losses(), self.0[0].loss);
+        let least = losses[first_least(&losses)];
+        let bar = least + (0.1 * (root - least)).max(0.25 * chance * least);
+        // Near a loss of nothing, one row more or less must not outweigh any number of leaves.
+        let floor = (root * 0.002).max(f64::MIN_POSITIVE);
+        let merit = |(loss, point): (f64, &Point)| match loss > bar {
+            true => f64::INFINITY,
+            false => libm::log(loss + floor) + thrift * libm::log(point.leaves),
+        };
+        losses.into_iter().zip(&self.0).map(merit).collect()
     }
 }
 

@@ -142,7 +142,7 @@ fn fair_price(shop: &Workshop, root: &Part, rows: &[u32]) -> f64 {
     };
     let used = (ENOUGH_ROWS * FOLDS).div_ceil(rows.len()).min(FOLDS);
     let curve = Curve::sum(&Vec::from_iter((0..used).map(curve)));
-    let rung = first_least(&curve.merits(0.0));
+    let rung = first_least(&curve.losses());
     let leaves = curve.0[rung].leaves / curve.0[rung].weight;
     // A tree that wants all the leaves that it may have should not be made to save any.
     let is_full = shop.limits.max_leaves.is_some_and(|max| leaves >= 0.9 * max as f64);

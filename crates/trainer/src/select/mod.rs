@@ -61,9 +61,10 @@ impl Method {
             (Prune::Auto, _) if is_small => {
                 unpruned(&format!("there are fewer than {FEWEST_ROWS} rows"))
             }
-            (Prune::Auto, _) if !has_measurable_loss(learner) => {
-                unpruned("the target's spread is zero or too extreme to measure")
-            }
+            (Prune::Auto, _) if !has_measurable_loss(learner) => unpruned(match has_classes {
+                true => "every row has the same class",
+                false => "the target is constant, or too extreme to square",
+            }),
             (Prune::Auto, Algorithm::C45) if has_classes => (Prune::Pessimistic, None),
             (prune, _) => (prune, None),
         };
@@ -132,7 +133,9 @@ pub(crate) fn single_tree(learner: &Learner, observer: Observer) -> Result<Train
         (Prune::Auto | Prune::Cv | Prune::Cv1se, _) => Validation::new(&grower, prune, &rows).run(),
     }?;
     trained.remarks.extend(remark);
-    trained.proven = grower.proven();
+    // What was proved of the grown tree does not hold for a pruned one.
+    let is_pruned = prune != Prune::None || alpha.is_some();
+    trained.proven = grower.proven().filter(|&finished| !(finished && is_pruned));
     Ok(trained)
 }
 

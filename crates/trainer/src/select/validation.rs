@@ -15,7 +15,7 @@ use super::grower::Grower;
 use super::schedule::{FOLDS, ROUND, Schedule};
 use super::sketch::{Part, Sketch, leaf_count, to_tree};
 use super::workshop::Workshop;
-use super::{rare, shrink};
+use super::{prune, rare, shrink};
 use crate::folds::{Folds, pairs};
 use crate::score::Answers;
 use crate::{Criterion, Error, Progress, Prune, Trained};
@@ -60,7 +60,7 @@ impl<'a> Validation<'a> {
         let (learner, is_auto) = (shop.learner, prune == Prune::Auto);
         if is_auto {
             shop.limits.min_split = shop.limits.min_split.max(rows.len() / SMALLEST_SPLIT);
-            if learner.criterion() == Criterion::Mse {
+            if learner.criterion() == Criterion::Mse && !learner.options().keeps_min_leaf {
                 shop.limits.min_leaf = shop.limits.min_leaf.max(FEWEST_IN_A_MEAN);
             }
         }
@@ -82,7 +82,7 @@ impl<'a> Validation<'a> {
         let mut trained = Trained::new(self.model(&chosen)?);
         trained.held_out = Some(self.held_out(&trials)?.score(&trained.model.target));
         let contender = &contenders[choice.variant / self.strengths.len()];
-        trained.sizes = self.sizes(contender, &curve, repeats, (choice.rung, leaf_count(&chosen)));
+        trained.sizes = self.sizes(contender, &trials, &curve, repeats, leaf_count(&chosen));
         if self.prune != Prune::Auto {
             let alpha = self.ladder.price(choice.rung) / chosen[0].summary.stats.weight;
             trained.remarks.push(format!("Cross-validation chose --ccp-alpha {alpha:e}."));
@@ -131,11 +131,11 @@ impl<'a> Validation<'a> {
     fn choose(&self, halves: &[&Vec<Curve>], repeats: f64) -> (Choice, Curve) {
         let summed = |variant: usize| Curve::sum(halves.iter().map(|curves| &curves[variant]));
         let mut curves = Vec::from_iter((0..halves[0].len()).map(summed));
-        let greedy = curves[0].0[first_least(&curves[0].merits(0.0))];
+        let greedy = curves[0].0[first_least(&curves[0].losses())];
         let chance = greedy.standard_error(repeats) / greedy.mean().max(f64::MIN_POSITIVE);
         let thrift = self.thrift(chance);
         let merits = |curve: &Curve| match self.prune {
-            Prune::Auto => curve.merits(thrift),
+            Prune::Auto => curve.merits(thrift, chance),
             _ => curve.0.iter().map(|point| point.mean()).collect(),
         };
         let mut merits: Vec<Vec<f64>> = curves.iter().map(merits).collect();
@@ -159,7 +159,7 @@ impl<'a> Validation<'a> {
     fn thrift(&self, chance: f64) -> f64 {
         // Users see the root of a squared error.
         let power = if self.shop.learner.criterion() == Criterion::Mse { 2.0 } else { 1.0 };
-        let thrift = (0.025 * power + 0.6 * chance).min(0.07 * power);
+        let thrift = (0.03 * power + 0.6 * chance).min(0.2);
         if self.shop.limits.max_leaves.is_some() { 0.0 } else { thrift }
     }
 
@@ -205,16 +205,42 @@ impl<'a> Validation<'a> {
         Ok(answers)
     }
 
+    /// How the trials' trees do with this many leaves. `curve` is that of the chosen variant.
+    fn at_size(&self, leaves: usize, trials: &[Trial], curve: &Curve) -> Point {
+        /// Pruning paths skip small sizes, and one leaf matters there, so those are cut exactly.
+        const MOST_EXACT: usize = 16;
+        let least = |points: Vec<Point>, key: &dyn Fn(&Point) -> f64| {
+            points[first_least(&Vec::from_iter(points.iter().map(key)))]
+        };
+        if leaves > MOST_EXACT {
+            let gap = |point: &Point| (point.leaves / point.weight - leaves as f64).abs();
+            return least(curve.0.clone(), &gap);
+        }
+        let Workshop { columns, loss, .. } = &self.shop;
+        let of_contender = |index: usize| {
+            let of_trial = |trial: &Trial| {
+                let sketch = prune::within(&trial.contenders[index], 0.0, leaves);
+                let rows = trial.held_out.map(|fold| self.folds.inside(fold)).concat();
+                self.ladder.curve(columns, loss, &sketch, &rows)
+            };
+            let curves: Vec<Curve> = trials.par_iter().map(of_trial).collect();
+            *Curve::sum(&curves).0.last().expect("a ladder has rungs")
+        };
+        least((0..trials[0].contenders.len()).map(of_contender).collect(), &|point| point.mean())
+    }
+
     /// A line for the chosen size, and for others that are each a good step larger than the last.
     fn sizes(
         &self,
         contender: &[Part],
+        trials: &[Trial],
         curve: &Curve,
         repeats: f64,
-        (rung, chosen): (usize, usize),
+        chosen: usize,
     ) -> Vec<SizeScore> {
         const STEP: f64 = 1.4;
-        let line = |leaves: usize, point: Point| {
+        let line = |leaves: usize| {
+            let point = self.at_size(leaves, trials, curve);
             let (mean, error) = (point.mean(), point.standard_error(repeats));
             let (loss, standard_error) = match self.shop.learner.criterion() {
                 Criterion::Mse if mean > 0.0 => (mean.sqrt(), error / (2.0 * mean.sqrt())),
@@ -223,15 +249,13 @@ impl<'a> Validation<'a> {
             SizeScore { leaves, loss, standard_error, chosen: leaves == chosen }
         };
         let mut lines: Vec<SizeScore> = Vec::new();
-        let sizes = Vec::from_iter(self.ladder.sizes(contender).into_iter().zip(&curve.0));
-        for same_size in sizes.chunk_by(|a, b| a.0 == b.0) {
-            let (leaves, &point) = same_size[same_size.len() / 2];
+        for leaves in self.ladder.sizes(contender) {
             if lines.last().is_none_or(|last| leaves as f64 >= last.leaves as f64 * STEP) {
-                lines.push(line(leaves, point));
+                lines.push(line(leaves));
             }
         }
         lines.retain(|line| !line.chosen);
-        lines.push(line(chosen, curve.0[rung]));
+        lines.push(line(chosen));
         lines.sort_by_key(|line| line.leaves);
         lines
     }

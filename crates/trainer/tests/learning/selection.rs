@@ -101,6 +101,26 @@ fn every_pruning_does_better_on_new_rows_with_fewer_leaves() {
 }
 
 #[test]
+fn the_default_pruning_keeps_a_weak_signal() {
+    let risk = |row: &[f64]| 0.42 + 0.16 * ((row[0] * 8.0).floor() % 2.0);
+    let data = uniform(20_000, 1, |row, random| u32::from(random.chance(risk(row))));
+    let limits = Limits { min_leaf: 200, ..Limits::default() };
+    let model = fit(&data, &Options { limits, ..pruned_by(Prune::Auto) });
+    assert!(model.leaf_count() >= 6, "{} leaves", model.leaf_count());
+}
+
+#[test]
+fn the_table_of_sizes_has_the_loss_of_each_size() {
+    let data = uniform(300, 1, |row, _| (row[0] * 3.0) as u32);
+    let sizes = trained(&data, &pruned_by(Prune::Auto)).sizes;
+    for size in &sizes {
+        let expected = 1.0 - size.leaves as f64 / 3.0;
+        assert!((size.loss - expected).abs() < 0.08, "{sizes:?}");
+    }
+    assert!(sizes.last().is_some_and(|size| size.leaves == 3 && size.chosen));
+}
+
+#[test]
 fn the_alpha_that_cross_validation_names_gives_its_tree() {
     let data = mixed(2, 200, 3);
     let Trained { model, remarks, .. } = trained(&data, &pruned_by(Prune::Cv));
