@@ -28,6 +28,12 @@ pub fn all(session: &mut Session) {
     let boolean = stump(Feature::boolean("x"), by_level());
     let coded = stump(Feature::category("x", ["10", "2"]), by_level());
     let worded = stump(Feature::category("x", ["no", "yes"]), by_level());
+    let capital = stump(Feature::category("x", ["False", "True"]), by_level());
+    let padded = stump(Feature::category("x", ["1.50", "2"]), by_level());
+    let whole = stump(Feature::category("x", ["4.00", "2"]), by_level());
+    let alike = stump(Feature::category("x", ["1.50", "1.5"]), by_level());
+    let missing = ["NULL", "NaN", "null"].map(String::from).into();
+    let gappy = stump(Feature { missing, ..Feature::boolean("x") }, by_level());
 
     let two_to_53 = 9_007_199_254_740_992.0;
     let texts: Cells = &[("'10'", "right"), ("'9.5'", "left"), ("' ?'", "gap"), ("''", "gap")];
@@ -48,6 +54,11 @@ pub fn all(session: &mut Session) {
         (coded.clone(), DOUBLE, &[("10", "left"), ("100", "right"), ("10.5", "right")]),
         (coded, DECIMAL, &[("10.00", "left"), ("1.00", "right")]),
         (worded.clone(), TEXT, &[("'no'", "left"), ("'NO'", "right"), ("'false'", "right")]),
+        (capital, BOOLEAN, &[("FALSE", "left"), ("TRUE", "right"), ("NULL", "gap")]),
+        (padded, DOUBLE, &[("1.5", "left"), ("15", "right")]),
+        (whole, TEXT, &[("'4.00'", "left"), ("'4'", "left"), ("'40'", "right")]),
+        (alike, TEXT, &[("'1.50'", "left"), ("'1.5'", "right")]),
+        (gappy, TEXT, &[("'FALSE'", "left"), ("'NULL'", "gap"), ("'null'", "gap")]),
     ];
     if session.dialect != Dialect::Sqlite {
         // The f32 nearest to 0.1 is above it.

@@ -6,6 +6,7 @@
 mod columns;
 mod command;
 mod models;
+mod readings;
 mod rules;
 mod session;
 mod sizes;

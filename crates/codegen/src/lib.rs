@@ -18,6 +18,7 @@ mod packed;
 mod per_column;
 mod program;
 mod rust;
+mod sentinels;
 pub mod sql;
 
 use treecast_model::Model;

@@ -9,23 +9,73 @@ use crate::Place;
 #[expect(missing_docs, reason = "each variant is described by its text")]
 #[non_exhaustive]
 pub enum Note {
-    Sheet { name: String, others: Vec<String> },
-    Skipped { what: &'static str, count: usize, first: Place },
-    EmptyRowsKept { count: usize, first: Place },
-    Renamed { name: String, to: String },
-    DecimalCommas { columns: Vec<String> },
-    Percentages { columns: Vec<String> },
-    CodesAsNumbers { columns: Vec<String> },
-    LeftOut { reason: String, columns: Vec<String> },
-    NumbersAsLevels { column: String, text: String },
-    TextAsMissing { column: String, count: usize, text: String },
-    StandIn { columns: Vec<String>, text: String },
-    CodeNotMissing { column: String },
-    Lookalikes { column: String, first: String, second: String },
-    NotInModel { columns: Vec<String> },
-    ByPosition { first_feature: String, first_column: String },
-    Unseen { column: String, count: usize, text: String, first: Place },
-    NewClasses { classes: Vec<String> },
+    Sheet {
+        name: String,
+        others: Vec<String>,
+    },
+    Skipped {
+        what: &'static str,
+        count: usize,
+        first: Place,
+    },
+    EmptyRowsKept {
+        count: usize,
+        first: Place,
+    },
+    Renamed {
+        name: String,
+        to: String,
+    },
+    DecimalCommas {
+        columns: Vec<String>,
+    },
+    Percentages {
+        columns: Vec<String>,
+    },
+    CodesAsNumbers {
+        columns: Vec<String>,
+    },
+    LeftOut {
+        reason: String,
+        columns: Vec<String>,
+    },
+    NumbersAsLevels {
+        column: String,
+        text: String,
+    },
+    TextAsMissing {
+        column: String,
+        count: usize,
+        text: String,
+    },
+    StandIn {
+        columns: Vec<String>,
+        text: String,
+    },
+    CodeNotMissing {
+        column: String,
+    },
+    Lookalikes {
+        column: String,
+        first: String,
+        second: String,
+    },
+    NotInModel {
+        columns: Vec<String>,
+    },
+    ByPosition {
+        first_feature: String,
+        first_column: String,
+    },
+    Unseen {
+        column: String,
+        count: usize,
+        first: Option<(String, Place)>,
+        unrecorded: Option<String>,
+    },
+    NewClasses {
+        classes: Vec<String>,
+    },
 }
 
 impl Display for Note {
@@ -103,13 +153,26 @@ impl Display for Note {
                 Quoted(first_column),
                 Quoted(first_feature)
             ),
-            Self::Unseen { column, count, text, first } => write!(
-                f,
-                "{} has a level that the model has not seen in {}, such as {} on {first}",
-                Quoted(column),
-                plural(*count, "row"),
-                Quoted(text)
-            ),
+            Self::Unseen { column, count, first, unrecorded } => {
+                let column = Quoted(column);
+                let example = first
+                    .as_ref()
+                    .map(|(text, place)| format!(", such as {} on {place}", Quoted(text)));
+                let unseen = (*count > 0).then(|| {
+                    let (rows, example) = (plural(*count, "row"), example.unwrap_or_default());
+                    format!("{column} has a level that the model has not seen in {rows}{example}")
+                });
+                let unrecorded = unrecorded.as_ref().map(|text| {
+                    format!(
+                        "read {} in {column} as missing, but the model does not record that \
+                         spelling, so generated code would take it for unseen; `treecast import \
+                         --missing {}` records it",
+                        Quoted(text),
+                        argument(text)
+                    )
+                });
+                f.write_str(&Vec::from_iter(unseen.into_iter().chain(unrecorded)).join("; "))
+            }
             Self::NewClasses { classes } => {
                 write!(f, "the data has classes that the model lacks: {}", List(classes))
             }

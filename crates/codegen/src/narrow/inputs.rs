@@ -50,7 +50,10 @@ impl Inputs {
                 refusals::refuse_unscaled(model, number, range, |id| scales[id.index()].is_some())?;
                 refusals::refuse_misfits(model, &inputs, range)?;
             }
-            None if number == Number::F32 => refusals::refuse_large_integers(model)?,
+            None if number == Number::F32 => {
+                refusals::refuse_large_integers(model)?;
+                refusals::refuse_lost_bands(model, &inputs)?;
+            }
             None => {}
         }
         Ok(inputs)

@@ -46,6 +46,7 @@ impl Arithmetic {
             }
             (OutputType::Fixed, None) => fixed::of_ensemble(model, options),
             (OutputType::F32, None) if options.avoids_doubles() => single::of_ensemble(model),
+            (OutputType::F32, _) => single::refuse_overflow(model).map(|()| exact),
             _ => Ok(exact),
         }
     }

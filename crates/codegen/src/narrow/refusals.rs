@@ -1,6 +1,6 @@
 //! The models that a narrow input type cannot serve, each with the way out.
 
-use treecast_model::{Bounds, FeatureId, FeatureKind, Model, Test, number_text};
+use treecast_model::{Bounds, FeatureId, FeatureKind, Model, Precision, Test, number_text};
 
 use super::Inputs;
 use super::scale::{ENDLESS, Evidence};
@@ -78,6 +78,25 @@ pub(super) fn refuse_large_integers(model: &Model) -> Result<(), Error> {
                 "{:?} holds integers such as {end}, and f32 keeps integers exact only up to \
                  {EXACT_IN_F32}; use the input type f64, or shift the column and retrain",
                 feature.name
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// The caller's own conversion would move such a sentinel out of its band, and make it a number.
+pub(super) fn refuse_lost_bands(model: &Model, inputs: &Inputs) -> Result<(), Error> {
+    for id in model.used_features() {
+        let feature = model.feature(id);
+        if let (Some(band), None) = (feature.missing_band, inputs.slots[id.index()].missing) {
+            let nearest = Precision::F32.round(band.low);
+            return Err(Error::Unsupported(format!(
+                "{} means missing in {:?}, and no f32 equals it; use the input type f64, or in the \
+                 model file widen that feature's \"missing_band\" to [{:?}, {:?}]",
+                number_text(band.low),
+                feature.name,
+                band.low.min(nearest),
+                band.high.max(nearest),
             )));
         }
     }

@@ -2,7 +2,8 @@
 
 use treecast_model::{Draft, Link, Model, Precision, Sum};
 
-use super::{Accuracy, Arithmetic, Tolerance, reach, rounding_of_sum, with_leaves};
+use super::{Accuracy, Arithmetic, Tolerance, greatest, reach, rounding_of_sum, with_leaves};
+use crate::program::AnswerKind;
 use crate::{Error, Number};
 
 /// A bound on what `exp` and the steps around it lose, in half units in the last place.
@@ -27,6 +28,28 @@ pub(super) fn of_ensemble(model: &Model) -> Result<Arithmetic, Error> {
     let link = Tolerance { fraction_bits: 0, absolute, relative };
     let accuracy = Some(Accuracy::of_ensemble(model, reach, score_error, 0, link));
     Ok(Arithmetic { summed, total: Number::F32, linked: Number::F32, fixed: None, accuracy })
+}
+
+/// A result that is worked out in doubles must not become infinite when it is rounded at the end.
+pub(super) fn refuse_overflow(model: &Model) -> Result<(), Error> {
+    let magnitude = match model.single_tree() {
+        Some(tree) => {
+            let classifies = model.target.is_classification();
+            let linked = if classifies { AnswerKind::Proba } else { AnswerKind::Prediction };
+            let at =
+                |leaf| linked.at(model, leaf).into_iter().chain(AnswerKind::Margin.at(model, leaf));
+            greatest(tree.leaves().flat_map(at).filter(|value| value.is_finite()))
+        }
+        None if model.link == Link::SignedSquare => reach(model).powi(2),
+        None if model.sum.undivided_margin => reach(model) * model.sum.divisor.max(1.0),
+        None => reach(model),
+    };
+    if Precision::F32.round(magnitude).is_finite() {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!(
+        "this model's results can reach {magnitude:.1e}, which overflows f32; use the output type f64"
+    )))
 }
 
 fn rounded(model: &Model) -> Result<Model, Error> {

@@ -84,6 +84,7 @@ impl Program {
         options: &Options,
         syntax: &mut S,
     ) -> Result<Self, Error> {
+        crate::sentinels::refuse_outside_band(wide)?;
         let inputs = Inputs::new(wide, options)?;
         let model = inputs.restate(wide)?;
         let arithmetic = Arithmetic::new(wide, options)?;

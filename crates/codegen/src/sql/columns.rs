@@ -47,6 +47,14 @@ pub fn columns(model: &Model, options: &Options) -> Result<Vec<Column>, Error> {
             "--as {name:?} is the name of a feature; choose another"
         )));
     }
+    if let Some(name) = &options.sql.column
+        && grammar.name_key(name) == grammar.name_key(&model.target.name)
+    {
+        return Err(Error::Usage(format!(
+            "--as {name:?} is the name of the target, which the query returns too if the table \
+             has it; choose another"
+        )));
+    }
     if options.sql.proba && !model.target.is_classification() {
         return Err(Error::Usage("--proba needs classes, and this model is a regression".into()));
     }

@@ -65,7 +65,8 @@ pub(crate) fn generate(model: &Model, options: &Options) -> Result<Generated, Er
 
     let mut notes = Vec::from_iter(renamings(model, options, &columns));
     notes.extend(cautions(grammar, model, &computed, body.len()));
-    let preface = comment("--", &[preface::lines(&writer), notes.clone()].concat());
+    let added = if form.table.is_some() { columns.as_slice() } else { &[] };
+    let preface = comment("--", &[preface::lines(&writer, added), notes.clone()].concat());
     Ok(Generated { text: preface + &body, notes })
 }
 

@@ -2,12 +2,13 @@
 
 use treecast_model::{BaseOrder, Feature, FeatureKind, Model, Tree};
 
+use super::Column;
 use super::grammar::BadText;
 use super::writer::Writer;
 use crate::header::{comment_json, summary};
 
-/// The lines that describe the model and its inputs.
-pub(super) fn lines(writer: &Writer<'_>) -> Vec<String> {
+/// The lines that describe the model and its inputs. A bare expression has no `added` columns.
+pub(super) fn lines(writer: &Writer<'_>, added: &[Column]) -> Vec<String> {
     let Writer { grammar, model, .. } = writer;
     let mut lines = vec![String::new(), format!("For {}. {}", grammar.title, summary(model))];
     if !writer.inputs.is_empty() {
@@ -23,13 +24,19 @@ pub(super) fn lines(writer: &Writer<'_>) -> Vec<String> {
     if features().any(Feature::is_number) {
         lines.push("Any other text in a number's column stops the query.".into());
     }
+    if let Some(first) = added.first() {
+        lines.push(format!(
+            "The table must not already have a column that the query adds, such as {}.",
+            comment_json(&first.name)
+        ));
+    }
     lines
 }
 
 fn expected_type(feature: &Feature, reads_text: bool) -> String {
     let kind = match feature.kind {
         FeatureKind::Number { .. } if reads_text || !feature.missing.is_empty() => {
-            "a numeric type, or numbers as text"
+            "a numeric type, or numbers as text with a decimal point and no grouping"
         }
         FeatureKind::Number { .. } => "a numeric type",
         FeatureKind::Boolean { .. } => "boolean, 0 or 1, or text",

@@ -16,6 +16,9 @@ const USUAL: &[&str] = &[
     "#¡VALOR!", "#¡REF!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!",
 ];
 
+/// The usual spellings that a model records unasked, for generated code to know.
+const COMMONEST: &[&str] = &["NA", "N/A", "NaN", "null", "NULL", "?"];
+
 /// A list of texts that mean missing. A blank cell always does.
 #[derive(Clone, Debug)]
 pub(crate) struct Missing {
@@ -33,6 +36,11 @@ impl Missing {
     pub fn contains(&self, text: &str) -> bool {
         let is_usual = || !text.ends_with(|c: char| c.is_ascii_digit()) && USUAL.contains(&text);
         is_blank(text) || self.is_chosen(text) || self.has_usual && is_usual()
+    }
+
+    /// The commonest spellings, unless the user has replaced the usual list.
+    pub fn commonest(&self) -> &'static [&'static str] {
+        if self.has_usual { COMMONEST } else { &[] }
     }
 
     fn is_chosen(&self, text: &str) -> bool {

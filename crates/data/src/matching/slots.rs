@@ -1,6 +1,6 @@
 //! From cells to the slots of a model's flat rows.
 
-use treecast_model::{Feature, FeatureKind, Model, Value};
+use treecast_model::{Feature, FeatureKind, Model, Test, Value};
 
 use super::{Lookup, match_columns};
 use crate::cell::{self, DecimalMark, Missing, Notation};
@@ -20,6 +20,8 @@ pub(super) struct SlotReader<'a> {
     lookup: Lookup,
     /// Whether the levels are `0`, `1` and so on, so that a cell is itself the slot.
     has_bare_codes: bool,
+    /// Whether some split sends missing and unseen values different ways.
+    parts_missing_from_unseen: bool,
     notation: Notation,
 }
 
@@ -49,6 +51,11 @@ impl<'a> Readers<'a> {
         let mut needed = vec![false; model.features.len()];
         model.used_features().iter().for_each(|id| needed[id.index()] = true);
         let columns = match_columns(head, model, &needed, &is_free, spare, notes)?;
+        let mut parts_missing_from_unseen = vec![false; model.features.len()];
+        for split in model.splits() {
+            parts_missing_from_unseen[split.feature.index()] |=
+                matches!(split.test, Test::Levels { unseen, .. } if unseen != split.missing);
+        }
 
         let reader = |slot: usize| {
             let (feature, column) = (&model.features[slot], columns[slot].expect("needed"));
@@ -63,6 +70,7 @@ impl<'a> Readers<'a> {
                     .level_names()
                     .zip(0..)
                     .all(|(name, code): (_, u32)| name == code.to_string()),
+                parts_missing_from_unseen: parts_missing_from_unseen[slot],
                 notation: head.profiles[column].notation,
             }
         };
@@ -88,7 +96,13 @@ impl SlotReader<'_> {
         let slots: Vec<Option<f64>> = cells.texts.iter().map(|t| self.slot_of(t, head)).collect();
         let is_unknown =
             |code: usize| slots[code].is_none_or(|slot| self.feature.read(slot) == Value::Unseen);
-        let mut note = None;
+        let unrecorded = self.unrecorded_spelling(&cells, head);
+        let mut note = unrecorded.is_some().then(|| Note::Unseen {
+            column: column.to_owned(),
+            count: 0,
+            first: None,
+            unrecorded: unrecorded.clone(),
+        });
         if (0..slots.len()).any(is_unknown)
             && let Some((row, text)) = cells.first_text(is_unknown)
         {
@@ -97,7 +111,9 @@ impl SlotReader<'_> {
             let count = (0..slots.len()).filter(|&code| is_unknown(code)).map(|c| counts[c]).sum();
             let column = column.to_owned();
             note = Some(match self.mode {
-                Mode::Texts => Note::Unseen { column, count, text, first },
+                Mode::Texts => {
+                    Note::Unseen { column, count, first: Some((text, first)), unrecorded }
+                }
                 Mode::Numbers { drop_units: true, .. } => {
                     Note::TextAsMissing { column, count, text }
                 }
@@ -113,6 +129,20 @@ impl SlotReader<'_> {
             blank_missing_numbers(self.feature, &head.missing, &mut values);
         }
         Ok((values, note))
+    }
+
+    /// A text that is missing here and unseen to generated code, if that can change an answer.
+    fn unrecorded_spelling(&self, cells: &Cells, head: &Head) -> Option<String> {
+        if !self.parts_missing_from_unseen {
+            return None;
+        }
+        let is_unrecorded = |text: &&str| {
+            !text.is_empty()
+                && head.missing.contains(text)
+                && self.lookup.exact_code(text).is_none()
+                && !self.feature.missing.iter().any(|known| known == text)
+        };
+        cells.texts.iter().find(is_unrecorded).map(String::from)
     }
 
     /// The slot for a text, unless it is a word in a column of numbers.

@@ -92,10 +92,29 @@ fn like(mut census: Census, earlier: &Feature, is_numeric: bool) -> Result<Typed
     }
 }
 
-/// Adds the texts that mean missing in this column to those that `feature` knows.
-fn record_missing(census: &Census, feature: &mut Feature) {
-    let missing = census.entries().filter(|entry| entry.1 == Meaning::Missing);
-    feature.missing.extend(missing.map(|(text, ..)| text.to_owned()).filter(|t| !t.is_empty()));
+/// The texts that mean missing in this column. Those of dropped rows count, since the model will
+/// be asked about such rows too.
+fn missing_texts(census: &Census) -> Vec<String> {
+    let texts = census.cells.texts.iter().zip(&census.meanings);
+    let missing = texts.filter(|&(text, &meaning)| meaning == Meaning::Missing && !text.is_empty());
+    missing.map(|(text, _)| text.to_owned()).collect()
+}
+
+/// The same for a category or boolean, with the commonest other spellings if it has a gap. Its
+/// splits may then part missing from unseen, and generated code knows only what the model lists.
+fn missing_texts_among_levels(census: &Census) -> Vec<String> {
+    let mut texts = missing_texts(census);
+    if census.entries().any(|entry| entry.1 == Meaning::Missing) {
+        texts.extend(census.missing.commonest().iter().map(|&text| text.to_owned()));
+    }
+    texts
+}
+
+/// Adds to the spellings of missing that `feature` knows. A text that names a level goes on doing so.
+fn record_missing(mut texts: Vec<String>, feature: &mut Feature) {
+    let levels = feature.spellings();
+    texts.retain(|text| levels.iter().all(|(level, _)| level != text));
+    feature.missing.extend(texts);
     feature.missing.sort_unstable();
     feature.missing.dedup();
 }
@@ -104,7 +123,8 @@ fn forced_number(mut census: Census, feature: Feature) -> Result<Typed, Error> {
     if census.cells.overflowed() {
         return Err(Error::TooManyLevels(census.name.into()));
     }
-    let is_short_list = census.words().count() <= MOST_SPELLINGS;
+    let words = census.meanings.iter().filter(|&&meaning| meaning == Meaning::Word);
+    let is_short_list = words.count() <= MOST_SPELLINGS;
     let note = census.words().find(|(text, _)| cell::boolean(text).is_none()).map(|(text, _)| {
         let count = census.words().map(|(_, rows)| rows).sum();
         Note::TextAsMissing { column: census.name.into(), count, text: text.into() }
@@ -121,7 +141,7 @@ fn forced_number(mut census: Census, feature: Feature) -> Result<Typed, Error> {
 
 fn number(census: Census, mut feature: Feature) -> Typed {
     let missing = census.missing;
-    record_missing(&census, &mut feature);
+    record_missing(missing_texts(&census), &mut feature);
     let mut values = census.into_numbers();
 
     let mut sentinels = Vec::new();
@@ -170,7 +190,7 @@ fn has_fraction(value: f64) -> bool {
 }
 
 fn boolean(census: Census, mut feature: Feature) -> Result<Typed, Error> {
-    record_missing(&census, &mut feature);
+    record_missing(missing_texts_among_levels(&census), &mut feature);
     let lookup = Lookup::for_feature(&feature);
     let code = |(text, &meaning): (&str, &Meaning)| match meaning {
         Meaning::Missing => Column::MISSING,
@@ -204,8 +224,9 @@ fn category(mut census: Census, earlier: Option<&Feature>) -> Result<Typed, Erro
     census.settle_na(known.as_deref(), &mut notes);
     let mut feature = Feature::number(earlier.map_or(census.name, |feature| &feature.name));
     feature.missing = earlier.map(|feature| feature.missing.clone()).unwrap_or_default();
-    record_missing(&census, &mut feature);
+    let missing = missing_texts_among_levels(&census);
     let levels = census.into_levels(&known.unwrap_or_default(), &mut notes);
     feature.kind = FeatureKind::Category { levels: levels.names, codes: Codes::Exact };
+    record_missing(missing, &mut feature);
     Ok(Typed { feature, column: Column::Codes(levels.codes), notes })
 }

@@ -1,6 +1,6 @@
 //! A category's or boolean's column. Whatever its type, it is matched as text.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use treecast_model::{Feature, FeatureKind, Value};
 
@@ -32,7 +32,9 @@ impl<'a> Levels<'a> {
         match feature.kind {
             FeatureKind::Boolean { .. } => levels.accept_booleans(),
             _ => {
+                let aliases = levels.aliases();
                 levels.accept_numbers();
+                levels.accept(aliases);
                 levels.accept_words_loaded_as_booleans(column);
             }
         }
@@ -65,6 +67,25 @@ impl<'a> Levels<'a> {
         }
     }
 
+    /// The other texts under which a level can arrive, but for those that two levels share.
+    fn aliases(&self) -> Vec<(String, Value)> {
+        let mut aliases = BTreeMap::new();
+        for (text, meaning) in &self.meanings {
+            for alias in aliases_of(text) {
+                let claim = aliases.entry(alias).or_insert(Some(*meaning));
+                *claim = claim.filter(|other| other == meaning);
+            }
+        }
+        aliases.into_iter().filter_map(|(alias, meaning)| Some((alias, meaning?))).collect()
+    }
+
+    /// Adds those of `aliases` that mean nothing yet.
+    fn accept(&mut self, mut aliases: Vec<(String, Value)>) {
+        let known = HashSet::<&String>::from_iter(self.meanings.iter().map(|(text, _)| text));
+        aliases.retain(|(alias, _)| !known.contains(alias));
+        self.meanings.extend(aliases);
+    }
+
     fn accept_words_loaded_as_booleans(&mut self, column: &str) {
         let word = |words: [&str; 2]| {
             let mut levels = self.feature.level_names();
@@ -84,13 +105,15 @@ impl<'a> Levels<'a> {
 
     /// Changes the column's text and the known texts alike, unless that would confuse two of them.
     fn respell(&mut self, pattern: &str, change: fn(&str) -> String) {
-        let mut changed =
-            Vec::from_iter(self.meanings.iter().map(|(text, is)| (change(text), *is)));
-        changed.dedup();
-        let distinct = HashSet::<&String>::from_iter(changed.iter().map(|(text, _)| text)).len();
-        if distinct == changed.len() {
-            (self.text, self.meanings) = (fill(pattern, &self.text), changed);
+        let (mut changed, mut known) = (Vec::new(), HashMap::new());
+        for (text, meaning) in self.meanings.iter().map(|(text, is)| (change(text), *is)) {
+            match known.insert(text.clone(), meaning) {
+                None => changed.push((text, meaning)),
+                Some(other) if other == meaning => {}
+                Some(_) => return,
+            }
         }
+        (self.text, self.meanings) = (fill(pattern, &self.text), changed);
     }
 
     pub fn move_to_stage(&mut self, stage: impl FnOnce(String) -> String) {
@@ -114,4 +137,20 @@ impl<'a> Levels<'a> {
         }
         among(self.grammar, &text, &listed, !unseen_passes)
     }
+}
+
+/// How engines write a level such as `True` or `1.50`, once they have loaded it as a boolean or a
+/// number.
+fn aliases_of(level: &str) -> Vec<String> {
+    if let Some([word, digit, _]) = BOOLEANS.iter().find(|it| level.eq_ignore_ascii_case(it[0])) {
+        return vec![(*word).into(), (*digit).into()];
+    }
+    let trimmed = level.trim_end_matches('0').trim_end_matches('.');
+    let is_shortest = level.parse::<f64>().is_ok_and(|number| number.to_string() == trimmed);
+    if !level.contains('.') || !is_shortest {
+        return Vec::new();
+    }
+    // Some engines drop only a single zero after the point, and leave the text `4.00` as it is.
+    let as_it_is = level.contains(".00").then(|| level.to_owned());
+    as_it_is.into_iter().chain([trimmed.to_owned()]).collect()
 }

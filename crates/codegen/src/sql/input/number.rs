@@ -4,6 +4,7 @@ use treecast_model::{Bounds, Feature};
 
 use super::{all_of, among, missing_texts};
 use crate::lower::Check;
+use crate::sentinels;
 use crate::sql::grammar::{BadText, Failure, Grammar, Nan, fill};
 
 /// Integers of these sizes change when they are made doubles.
@@ -177,8 +178,6 @@ impl Number {
 
 /// The numbers that mean missing. A spelling such as `-999` is one once it is in a table.
 fn missing_bands(feature: &Feature) -> Vec<Bounds> {
-    let spelled = feature.missing.iter().filter_map(|text| text.parse::<f64>().ok());
-    let is_new = |x: &f64| !x.is_nan() && !feature.missing_band.is_some_and(|it| it.contains(*x));
-    let points = spelled.filter(is_new).map(|x| Bounds { low: x, high: x });
+    let points = sentinels::outside_band(feature).map(|x| Bounds { low: x, high: x });
     feature.missing_band.into_iter().chain(points).collect()
 }
