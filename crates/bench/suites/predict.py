@@ -3,19 +3,15 @@
 Times are processor time. Every answer of ours must have the bits of the model's own library.
 """
 
-import argparse
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import TREECAST, Table, against, best_seconds, parser, run, synthetic_csv
+from common import TREECAST, Table, against, parser
 from predict_cases import CASES, Workload
 from predict_native import Cost, Engine, build, cached_build, load, measure
 from predict_peers import PEERS, plain_library
@@ -29,14 +25,6 @@ OURS = {
 }
 # A ratio is for the slower of these.
 DEFAULTS = ["C", "Rust"]
-CSV_ROWS = 1_000_000
-
-PANDAS_AND_LIGHTGBM = """
-import sys, lightgbm, pandas
-rows = pandas.read_csv(sys.argv[2]).iloc[:, :-1]
-found = lightgbm.Booster(model_file=sys.argv[1]).predict(rows.to_numpy())
-pandas.DataFrame({"prediction": found}).to_csv(sys.stdout, index=False)
-"""
 
 
 @dataclass
@@ -139,16 +127,20 @@ def print_singles(results: list[Result]) -> None:
         table.row(label(result), *cells(result.single, names))
 
 
+# For each kind of model, the target of each column of ratios.
+TARGETS: dict[str, list[float | None]] = {
+    "tree": [None, None, 2, None, 1],
+    "boosted": [3, 2, 1, 2, 3],
+    "deep": [2, 2, 1, 2, 3],
+}
+
+
 def print_ratios(results: list[Result]) -> None:
     peers = [name for name in PEERS if name != "if/else"]
     header = ["batch: best peer", "batch: YDF", "batch: if/else", "row: best peer", "row: if/else"]
     table = Table("The slower of our C and Rust against each", ["model", *header])
     for result in results:
-        targets = {
-            "tree": [None, None, 2, None, 1],
-            "boosted": [3, 2, 1, 2, 3],
-            "deep": [2, 2, 1, 2, 3],
-        }[result.work.case.kind]
+        targets = TARGETS[result.work.case.kind]
         contests = [
             (result.batch, [name for name in peers if name != "YDF"]),
             (result.batch, ["YDF"]),
@@ -175,38 +167,16 @@ def print_builds(results: list[Result]) -> None:
                 table.row(*figures, "–", "–")
 
 
-def print_command(results: list[Result], options: argparse.Namespace, folder: Path) -> None:
-    header = ["model", "treecast predict", "pandas and LightGBM", "ratio"]
-    table = Table(
-        f"CSV to CSV, {CSV_ROWS:,} rows, wall seconds on {os.cpu_count()} threads", header
-    )
-    for work in (result.work for result in results):
-        if work.case.name not in ("tree-depth10", "100x63"):
-            continue
-        csv, model = synthetic_csv(options.cache, CSV_ROWS), folder / f"{work.case.name}.json"
-        names = ",".join(f"x{column}" for column in range(work.rows.shape[1]))
-        run(TREECAST, "import", work.model, "--feature-names", names, "-o", model)
-        commands = {
-            "ours": [TREECAST, "predict", model, csv],
-            "peer": [sys.executable, "-c", PANDAS_AND_LIGHTGBM, work.model, csv],
-        }
-        best = best_seconds({name: partial(run, *words) for name, words in commands.items()}, 2)
-        times = [f"{seconds:.2f}" for seconds in best.values()]
-        table.row(work.case.name, *times, against(best["peer"] / best["ours"], 3))
-
-
 def main() -> None:
     options = parser(__doc__).parse_args()
     works = (
         Workload(case, options.data, options.cache) for case in CASES if options.only in case.name
     )
-    with tempfile.TemporaryDirectory() as folder:
-        results = [time_case(work) for work in works]
-        print_ratios(results)
-        print_batches(results)
-        print_singles(results)
-        print_builds(results)
-        print_command(results, options, Path(folder))
+    results = [time_case(work) for work in works]
+    print_ratios(results)
+    print_batches(results)
+    print_singles(results)
+    print_builds(results)
 
 
 if __name__ == "__main__":
