@@ -30,6 +30,8 @@ pub fn all(session: &mut Session) {
     let worded = stump(Feature::category("x", ["no", "yes"]), by_level());
     let capital = stump(Feature::category("x", ["False", "True"]), by_level());
     let padded = stump(Feature::category("x", ["1.50", "2"]), by_level());
+    let halves = stump(Feature::category("x", ["1.5", "2"]), by_level());
+    let tens = stump(Feature::category("x", ["10", "0.5"]), by_level());
     let whole = stump(Feature::category("x", ["4.00", "2"]), by_level());
     let alike = stump(Feature::category("x", ["1.50", "1.5"]), by_level());
     let missing = ["NULL", "NaN", "null"].map(String::from).into();
@@ -56,6 +58,8 @@ pub fn all(session: &mut Session) {
         (worded.clone(), TEXT, &[("'no'", "left"), ("'NO'", "right"), ("'false'", "right")]),
         (capital, BOOLEAN, &[("FALSE", "left"), ("TRUE", "right"), ("NULL", "gap")]),
         (padded, DOUBLE, &[("1.5", "left"), ("15", "right")]),
+        (halves, DECIMAL, &[("1.5", "left"), ("15", "right")]),
+        (tens, DECIMAL, &[("10", "left"), ("1", "right"), ("100", "right")]),
         (whole, TEXT, &[("'4.00'", "left"), ("'4'", "left"), ("'40'", "right")]),
         (alike, TEXT, &[("'1.50'", "left"), ("'1.5'", "right")]),
         (gappy, TEXT, &[("'FALSE'", "left"), ("'NULL'", "gap"), ("'null'", "gap")]),

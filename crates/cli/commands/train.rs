@@ -74,6 +74,10 @@ struct Scored {
 pub fn run(mut args: Args) -> anyhow::Result<()> {
     let forms = args.output.iter().map(|path| Form::of(path));
     let forms = forms.collect::<anyhow::Result<Vec<_>>>()?;
+    if forms.iter().any(|form| matches!(form, Form::Source(Language::Sql))) {
+        // Said now, it does not cost the user a long run.
+        args.source.options.sql.dialect().map_err(usage)?;
+    }
     let inputs: Vec<&Path> =
         [Some(args.data.as_path()), args.columns.like.as_deref()].into_iter().flatten().collect();
     let outputs = Outputs::claim(&args.output, &inputs, args.force)?;

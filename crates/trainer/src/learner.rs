@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use treecast_data::{Dataset, Labels};
-use treecast_model::{DecisionRule, Draft, Model, Origin, Split, Stats, Tree};
+use treecast_model::{DecisionRule, Draft, Link, Model, Origin, Split, Stats, Tree};
 
 use crate::columns::Columns;
 use crate::grow::Growth;
@@ -13,7 +13,7 @@ use crate::measure::{Classes, Impurity, Squares};
 use crate::sapling::Sapling;
 use crate::search::{Candidate, Manner, Medians, Splitter, Tallying};
 use crate::summary::Summarizer;
-use crate::{Algorithm, Criterion, Error, Limits, Options, weights};
+use crate::{Algorithm, Criterion, Error, Limits, ModelKind, Options, weights};
 
 /// Rows are counted in half of a 62-bit sum.
 pub(crate) const MAX_ROWS: usize = (1 << 31) - 1;
@@ -61,7 +61,9 @@ impl<'a> Learner<'a> {
         if let Some(cutoff) = &options.cutoff {
             let classes = &data.target.classes;
             let rule = DecisionRule::Cutoff(cutoff.clone());
-            rule.resolve(classes, classes.len(), Default::default()).map_err(Error::Options)?;
+            let is_softmax = options.model == ModelKind::Boost && classes.len() > 2;
+            let link = if is_softmax { Link::Softmax } else { Link::Identity };
+            rule.resolve(classes, classes.len(), link).map_err(Error::Options)?;
         }
         let weights = weights::combined(data, options.class_weight.as_ref())?;
         let total_weight = weights.as_ref().map_or(data.row_count() as f64, |all| all.iter().sum());

@@ -77,6 +77,9 @@ const USUAL: Grammar = Grammar {
     greatest: "GREATEST",
     to_text: "TRIM(CAST({} AS VARCHAR), ' ')",
     without_zero_fraction: "REGEXP_REPLACE({}, '[.]0+$', '')",
+    without_padding: Some(
+        "CASE WHEN {} LIKE '%.%0' THEN REGEXP_REPLACE({}, '[.]?0+$', '') ELSE {} END",
+    ),
     bytewise: "{}",
     type_name: None,
     concat: Some("||"),
@@ -111,6 +114,7 @@ const SQLITE: Grammar = Grammar {
     greatest: "MAX",
     to_text: "TRIM({})",
     without_zero_fraction: "TRIM(REPLACE({} || ' ', '.0 ', ' '))",
+    without_padding: None,
     staging: Staging::JsonEach,
     // Before 3.46, the CASEs share a parser stack of 100 entries with the query around them.
     most_nesting: 7,
@@ -256,6 +260,7 @@ const SQLSERVER: Grammar = Grammar {
     exp_fails: true,
     to_text: "TRIM(CAST({} AS NVARCHAR(4000)))",
     without_zero_fraction: "TRIM(REPLACE({} + ' ', '.0 ', ' '))",
+    without_padding: None,
     bytewise: "{} COLLATE Latin1_General_100_BIN2",
     concat: Some("+"),
     staging: Staging::Lateral { join: "CROSS APPLY" },

@@ -32,6 +32,8 @@ pub(super) struct Grammar {
     pub to_text: &'static str,
     /// Such a text without a point and zeros at its end.
     pub without_zero_fraction: &'static str,
+    /// Such a text without any zeros that end its fraction, where the engine can say so.
+    pub without_padding: Option<&'static str>,
     /// Makes `=` compare bytes.
     pub bytewise: &'static str,
     /// The name of a value's type, on an engine that loads `yes` and `no` as booleans.

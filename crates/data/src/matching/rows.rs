@@ -107,10 +107,17 @@ impl<'a> Rows<'a> {
 fn add_count(all: &mut Option<Note>, later: Option<Note>) {
     use Note::{TextAsMissing, Unseen};
     match (all, later) {
+        (Some(TextAsMissing { count, .. }), Some(TextAsMissing { count: more, .. })) => {
+            *count += more
+        }
         (
-            Some(Unseen { count, .. } | TextAsMissing { count, .. }),
-            Some(Unseen { count: more, .. } | TextAsMissing { count: more, .. }),
-        ) => *count += more,
+            Some(Unseen { count, first, unrecorded, .. }),
+            Some(Unseen { count: more, first: later_first, unrecorded: later_unrecorded, .. }),
+        ) => {
+            *count += more;
+            *first = first.take().or(later_first);
+            *unrecorded = unrecorded.take().or(later_unrecorded);
+        }
         (all @ None, later) => *all = later,
         _ => {}
     }

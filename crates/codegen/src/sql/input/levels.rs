@@ -57,9 +57,16 @@ impl<'a> Levels<'a> {
         }
     }
 
-    /// A column of doubles or decimals writes the level `2` as `2.0` or `2.00`.
+    /// A column of doubles or decimals writes the level `2` as `2.0` or `2.00`, and `1.5` as `1.50`.
     fn accept_numbers(&mut self) {
-        if self.feature.level_names().all(|level| level.parse::<f64>().is_ok()) {
+        let levels = || self.feature.level_names();
+        let are_numbers = levels().all(|level| level.parse::<f64>().is_ok());
+        let has_fractions = levels().any(|level| without_padding(level).contains('.'))
+            && !levels().any(|level| level.contains(['e', 'E']));
+        if let (true, Some(pattern)) = (are_numbers && has_fractions, self.grammar.without_padding)
+        {
+            self.respell(pattern, |text| without_padding(text).into());
+        } else if are_numbers {
             self.respell(self.grammar.without_zero_fraction, |text| {
                 let whole = text.strip_suffix('0').map(|rest| rest.trim_end_matches('0'));
                 whole.and_then(|rest| rest.strip_suffix('.')).unwrap_or(text).into()
@@ -139,13 +146,22 @@ impl<'a> Levels<'a> {
     }
 }
 
+fn without_padding(text: &str) -> &str {
+    if text.contains('.') && text.ends_with('0') {
+        let trimmed = text.trim_end_matches('0');
+        trimmed.strip_suffix('.').unwrap_or(trimmed)
+    } else {
+        text
+    }
+}
+
 /// How engines write a level such as `True` or `1.50`, once they have loaded it as a boolean or a
 /// number.
 fn aliases_of(level: &str) -> Vec<String> {
     if let Some([word, digit, _]) = BOOLEANS.iter().find(|it| level.eq_ignore_ascii_case(it[0])) {
         return vec![(*word).into(), (*digit).into()];
     }
-    let trimmed = level.trim_end_matches('0').trim_end_matches('.');
+    let trimmed = without_padding(level);
     let is_shortest = level.parse::<f64>().is_ok_and(|number| number.to_string() == trimmed);
     if !level.contains('.') || !is_shortest {
         return Vec::new();
