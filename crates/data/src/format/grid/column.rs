@@ -102,14 +102,18 @@ impl Grid {
             let (start, end) = self.span(row, column);
             let Some(past_end) = PAST_END.get(end - start) else { break };
             let words = self.text.as_bytes()[start..start + 8 * KEY_WORDS].as_chunks().0;
-            let key = std::array::from_fn(|at| u64::from_le_bytes(words[at]) | past_end[at]);
+            let mut key = *past_end;
+            key.iter_mut().zip(words).for_each(|(key, &word)| *key |= u64::from_le_bytes(word));
             let mix = |hash: u64, word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(MIXER);
-            let slot = &mut recent[(key.iter().fold(0, mix) >> (64 - SLOT_BITS)) as usize];
-            if slot.0 != key {
-                *slot = (key, codes.len());
+            let first = (key.iter().fold(0, mix) >> (64 - SLOT_BITS)) as usize;
+            // With a second slot, two common texts that share one do not keep evicting each other.
+            let second = first ^ 1;
+            let slot = std::hint::select_unpredictable(recent[second].0 == key, second, first);
+            if recent[slot].0 != key {
+                recent[second] = std::mem::replace(&mut recent[first], (key, codes.len()));
                 break;
             }
-            codes.push(codes[slot.1]);
+            codes.push(codes[recent[slot].1]);
         }
         codes.len() - before
     }
