@@ -93,7 +93,7 @@ class Model:
             # As an array it would lose its names, and be matched by position.
             raise Error(f"a {type(data).__name__} is not taken; make it a pandas or polars frame")
         if isinstance(data, np.ma.MaskedArray):
-            data = data.astype(np.result_type(data, np.float64)).filled(np.nan)
+            data = np.ma.filled(data.astype(np.result_type(data, np.float64)), np.nan)
         array = np.asarray(data)
         if array.dtype.kind in "US" and array is not data:
             # NumPy has made texts of the numbers and gaps in a mixed list.
