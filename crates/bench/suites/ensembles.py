@@ -24,7 +24,12 @@ from common import TREECAST, Table, against, cached, data_set, parser, run, synt
 from fitting import THREADS, fit_seconds, read, train_command
 
 BOOSTING = ["--model", "boost", "--trees", 100, "--max-depth", 6, "--learning-rate", 0.1]
-SHARED = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.1, "n_jobs": THREADS}
+SHARED: dict[str, Any] = {
+    "n_estimators": 100,
+    "max_depth": 6,
+    "learning_rate": 0.1,
+    "n_jobs": THREADS,
+}
 BOOSTERS: dict[str, Callable[[], Any]] = {
     "XGBoost": lambda: xgboost.XGBClassifier(enable_categorical=True, **SHARED),
     "LightGBM": lambda: lightgbm.LGBMClassifier(num_leaves=64, verbose=-1, **SHARED),

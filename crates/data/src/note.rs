@@ -107,6 +107,11 @@ impl Display for Note {
                 "read cells such as 007 as numbers in {}; --categorical keeps them as codes",
                 List(columns)
             ),
+            Self::LeftOut { reason, columns } if reason == "dates or times" => write!(
+                f,
+                "left out {} ({reason}); make numbers of them, such as days, or use --categorical",
+                List(columns)
+            ),
             Self::LeftOut { reason, columns } => write!(
                 f,
                 "left out {} ({reason}); --categorical or --numeric keeps a column",

@@ -46,7 +46,7 @@ pub(crate) fn number(
     for (feature, count) in counts {
         let levels = (0..count).map(|code| code.to_string()).collect();
         reading.draft.features[feature.index()].kind = FeatureKind::Category { levels, codes };
-        reading.unnamed.insert(feature, "the file has no level names");
+        reading.unnamed.insert(feature, crate::reading::NO_NAMES);
     }
     Ok(())
 }

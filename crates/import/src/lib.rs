@@ -33,6 +33,8 @@ pub struct Loaded {
     pub model: Model,
     /// Remarks such as where early stopping cut the trees.
     pub notes: Vec<String>,
+    /// Whether a feature takes codes, although its library took level names. A note says which.
+    pub lost_names: bool,
 }
 
 /// Reads a model file of treecast, XGBoost, LightGBM or ONNX.
@@ -76,7 +78,7 @@ pub fn convert(
                         && pipeline.is_none()
                         && sentinel.is_none()
                     {
-                        return Ok(Loaded { model, notes: Vec::new() });
+                        return Ok(Loaded { model, notes: Vec::new(), lost_names: false });
                     }
                     overrides.rounds.require_all()?;
                     Reading::new(model.into_draft())

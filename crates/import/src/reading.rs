@@ -6,6 +6,9 @@ use treecast_model::{Draft, FeatureId, Model, Origin, Target};
 
 use crate::{Error, Loaded};
 
+/// Why a feature takes codes, if its library knew it only by codes too.
+pub(crate) const NO_NAMES: &str = "the file has no level names";
+
 pub(crate) struct Reading {
     pub draft: Draft,
     pub notes: Vec<String>,
@@ -30,6 +33,7 @@ impl Reading {
                 names_by_reason.entry(reason).or_default().push(name);
             }
         }
+        let lost_names = names_by_reason.keys().any(|&&reason| reason != NO_NAMES);
         notes.extend(names_by_reason.into_iter().map(|(reason, names)| {
             format!(
                 "give {} as codes, because {reason}; or name the levels with `treecast import \
@@ -37,7 +41,7 @@ impl Reading {
                 names.join(", ")
             )
         }));
-        Ok(Loaded { model, notes })
+        Ok(Loaded { model, notes, lost_names })
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Setting {
     levels: Vec<(String, Vec<String>)>,
     missing: Vec<String>,
     trees: String,
+    /// Whether the result must read the same level names as the library's own `predict`.
+    keeps_names: bool,
 }
 
 #[derive(FromPyObject)]
@@ -66,13 +68,22 @@ pub fn convert_estimator(py: Python<'_>, fitted: Fitted<'_>, setting: Setting) -
 }
 
 fn convert(py: Python<'_>, source: Source<'_>, setting: Setting) -> PyResult<Model> {
-    let Setting { pipeline, feature_names, class_names, target, levels, missing, trees } = setting;
+    let Setting { pipeline, feature_names, class_names, target, levels, missing, trees, .. } =
+        setting;
     let pipeline = pipeline.as_deref().map(serde_json::from_str::<Pipeline>).transpose();
     let pipeline = pipeline.map_err(raise)?;
     let rounds = trees.parse().map_err(|cause| Error::new_err(format!("trees: {cause}")))?;
     let overrides = Overrides { feature_names, class_names, target, levels, missing, rounds };
     let loaded = py.detach(|| treecast_import::convert(source, pipeline.as_ref(), &overrides));
     let loaded = loaded.map_err(raise)?;
+    if setting.keeps_names && loaded.lost_names {
+        let causes = loaded.notes.join("; ");
+        return Err(Error::new_err(format!(
+            "cannot convert a model whose level names are blank, or that its library does not \
+             save readably; make blank levels NaN before fitting, or pass `levels={{column: names}}` \
+             (as a file, it would load with this note: {causes})",
+        )));
+    }
     warn(py, loaded.notes)?;
     Ok(loaded.model.into())
 }

@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 import treecast
 import xgboost
+from scipy.sparse import csr_matrix
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from support import NUMBERS, assert_agrees, assert_same_bits, awkward, table, target
 
 
@@ -58,7 +61,7 @@ def test_garbled_levels_are_asked_for():
     frame = frame[["age", "colour"]].astype({"colour": "category"})
     estimator = xgboost.XGBRegressor(n_estimators=3, enable_categorical=True, n_jobs=1)
     estimator.fit(frame, signal)
-    with pytest.warns(treecast.Note, match="colour"):
+    with pytest.raises(treecast.Error, match="colour"):
         treecast.convert(estimator)
     model = treecast.convert(estimator, levels={"colour": frame.colour.cat.categories})
     assert_agrees(model, estimator, frame)
@@ -69,3 +72,27 @@ def test_levels_that_python_spells_with_an_exponent_are_found():
     settings = {"min_child_samples": 1, "min_data_per_group": 1, "verbose": -1}
     estimator = lightgbm.LGBMRegressor(n_estimators=9, **settings).fit(frame, [1, 2, 4, 8] * 9)
     assert_agrees(treecast.convert(estimator), estimator, frame)
+
+
+def test_a_booster_whose_level_names_would_be_lost_is_refused():
+    frame = pd.DataFrame({"grade": pd.Categorical(["", "0", "1"] * 60)})
+    estimator = lightgbm.LGBMRegressor(n_estimators=3, min_data_per_group=1, verbose=-1)
+    with pytest.raises(treecast.Error, match="blank"):
+        treecast.convert(estimator.fit(frame, [0, 5, 9] * 60))
+
+
+def test_xgboost_on_a_sparse_matrix_agrees_once_zero_is_missing():
+    random = np.random.default_rng(0)
+    rows, labels = random.integers(0, 3, (200, 2)).astype(float), random.random(200)
+    estimator = xgboost.XGBRegressor(n_estimators=3, n_jobs=1).fit(csr_matrix(rows), labels)
+    answers = treecast.convert(estimator, missing=0).predict(rows)
+    assert (answers == estimator.predict(csr_matrix(rows))).all()
+
+
+def test_xgboost_behind_a_scaler_says_that_it_is_exact_on_doubles():
+    random = np.random.default_rng(0)
+    rows, labels = random.integers(0, 9, (200, 2)).astype(float), random.random(200) > 0.5
+    pipeline = make_pipeline(StandardScaler(), xgboost.XGBClassifier(n_estimators=5, n_jobs=1))
+    with pytest.warns(treecast.Note, match="float64"):
+        model = treecast.convert(pipeline.fit(rows, labels))
+    assert (model.predict(rows) == pipeline.predict(rows)).all()

@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+import warnings
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -49,12 +50,19 @@ def convert(model: Any, **overrides: "Unpack[Overrides]") -> Model:
     estimator, steps = _pipeline.take_apart(model)
     kind, setting = kind_of(estimator), _setting(overrides)
     is_booster = kind in ("xgboost.Booster", "lightgbm.Booster")
+    if kind.endswith("SearchCV"):
+        raise refuse(estimator, "fit it first, with refit=True")
     if not (is_booster or kind in _scikit_learn.ESTIMATORS or kind.startswith(WRAPPERS)):
         raise refuse(estimator, "treecast takes decision trees, forests and gradient boosting")
     if not is_booster:
         _scikit_learn.require_fitted(estimator)
 
     setting["pipeline"] = _pipeline.describe(steps, estimator)
+    setting["keeps_names"] = True
+    if kind.startswith("xgboost.") and _pipeline.scales(str(setting["pipeline"])):
+        # A fitted scaler does not tell, and XGBoost's thresholds are training values.
+        advice = "the answers are the pipeline's on float64; on float32, many of its own can differ"
+        warnings.warn(advice, _native.Note, stacklevel=2)
     classes = getattr(estimator, "classes_", None)
     if classes is not None and "class_names" not in overrides:
         setting["class_names"] = [_frames.spell(label) for label in classes]
@@ -90,6 +98,7 @@ def _setting(overrides: Overrides) -> dict[str, object]:
     levels = overrides.get("levels", {})
     return {
         "pipeline": None,
+        "keeps_names": False,
         "feature_names": _options.texts(overrides.get("feature_names")) or None,
         "class_names": _options.texts(overrides.get("class_names")) or None,
         "target": overrides.get("target"),

@@ -88,7 +88,10 @@ class Model:
             has_all = self._used_names and self._used_names.issubset(_frames.names(data))
             return _frames.columns(data, self._used_names if has_all else None)
         if hasattr(data, "toarray"):
-            raise Error("a sparse matrix is not taken, as libraries differ on what it leaves out")
+            raise Error(
+                "a sparse matrix is not taken; call `toarray()`, and if XGBoost was fitted on one, "
+                "convert with `missing=0`, since it takes what is left out for missing"
+            )
         if hasattr(type(data), "columns"):
             # As an array it would lose its names, and be matched by position.
             raise Error(f"a {type(data).__name__} is not taken; make it a pandas or polars frame")

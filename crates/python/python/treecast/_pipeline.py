@@ -61,7 +61,7 @@ def _cell(value: object) -> float | str | None:
         return str(value)
     if isinstance(value, Real | np.bool_) and math.isfinite(value):
         return float(value)
-    raise Error(f"cannot convert a pipeline that holds {value!r}; use finite numbers or texts")
+    raise Error(f"cannot convert a category or fill of {value!r}; use finite numbers or texts")
 
 
 def _each(operation: str, figures: Any, applies: bool = True) -> Step | None:
@@ -187,3 +187,8 @@ DESCRIBERS: dict[str, Callable[[Any], Step]] = {
     "sklearn.OrdinalEncoder": _ordinal_encoder,
     **{f"sklearn.{name}": _selector for name in SELECTORS},
 }
+
+
+def scales(description: str) -> bool:
+    """Whether a pipeline, as `describe` gave it, does arithmetic on any column."""
+    return any(f'{{"{name}": [' in description for name in ("subtract", "multiply", "divide"))
