@@ -4,8 +4,8 @@
 //! tests under sanitizers and for other processors.
 
 use treecast_codegen::{InputType, Language, Options, Style, generate};
-use treecast_model::Model;
-use treecast_testkit::{Shape, boundary_rows, chain, random_model};
+use treecast_model::{Bounds, Draft, Feature, FeatureId, Model, Split, Sprout, Target, Test, Tree};
+use treecast_testkit::{Random, Shape, boundary_rows, chain, random_model};
 use treecast_verify::{Program, Subject, Toolchain};
 
 /// More rows than the largest block holds.
@@ -35,7 +35,33 @@ fn cases() -> Vec<(Model, InputType)> {
         (find(Shape { trees: 1, depth: 7, classes: 3, ..mixed }, any), F32),
         (find(Shape { trees: 2, depth: 0, ..numbers }, any), F64),
         (chain(300), F64),
+        (dense_forest(), F64),
     ]
+}
+
+/// Full trees with thousands of thresholds on each feature, and no test that simplifying drops.
+fn dense_forest() -> Model {
+    let mut random = Random::new(1);
+    let mut grow = |(depth, ranges): (usize, [[f64; 2]; 2])| {
+        if depth == 12 {
+            return (Sprout::Leaf(vec![random.unit()]), None);
+        }
+        let slot = random.below(2);
+        let [low, high] = ranges[slot];
+        let threshold = low + (high - low) * (0.25 + random.unit() / 2.0);
+        let mut sides = [(depth + 1, ranges); 2];
+        (sides[0].1[slot][1], sides[1].1[slot][0]) = (threshold, threshold);
+        let (feature, test) = (FeatureId(slot as u32), Test::Threshold(threshold));
+        (
+            Sprout::Split(Split { feature, test, missing: random.below(1 + slot) }, sides.to_vec()),
+            None,
+        )
+    };
+    let trees = (0..12).map(|_| Tree::unfold((0, [[-3.0, 3.0]; 2]), &mut grow)).collect();
+    let missing_band = Some(Bounds { low: 0.75, high: 0.7501 });
+    let features = vec![Feature::number("x"), Feature { missing_band, ..Feature::number("y") }];
+    let target = Target { name: "z".into(), classes: Vec::new() };
+    Model::new(Draft::new(target, features, trees)).unwrap()
 }
 
 fn text(model: &Model, language: Language, options: &Options) -> String {
@@ -67,7 +93,8 @@ fn the_cases_need_every_kernel() {
     let options = Options { style: Style::Tables, ..Options::default() };
     let texts: Vec<_> =
         cases().iter().map(|(model, _)| text(model, Language::CHeader, &options)).collect();
-    let marks = ["_sets", "_twigs", "_chunks", "_verdicts", "vectors[]", "below == 2"];
+    let marks =
+        ["_sets", "_twigs", "_search_below", "_chunks", "_verdicts", "vectors[]", "below == 2"];
     let unused = marks.iter().filter(|&mark| !texts.iter().any(|text| text.contains(mark)));
     assert_eq!(unused.collect::<Vec<_>>(), [] as [&&str; 0]);
 }

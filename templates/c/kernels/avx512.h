@@ -92,13 +92,8 @@ typedef uint64_t {{ v }}mask;
         uint16_t *counts) {
     const {{ k }}column *column = &ranking->column;
     const uint64_t *tree = {{ k }}cuts.words + ranking->cuts;
-    const uint32_t depth = ranking->depth;
+    const uint32_t depth = (uint32_t){{ k }}least(ranking->depth, {{ TOP_LEVELS }});
     {{ v }}words keys[8], at[8], found[8], zero = {0};
-    /* Permutes read every page of a level, so in a deep search plain loads are faster. */
-    if (depth > {{ PAGED_DEPTH }}) {
-        {{ k }}search(ranking, numbers, counts);
-        return;
-    }
     for (size_t i = 0; i < 8; i++) {
         {{ v }}words bits = ({{ v }}words){{ v }}load(numbers + 8 * i);
         {{ v }}words order = (bits ^ ((zero - (bits >> 63)) >> 1)) - UINT64_C(0x800fffffffffffff);
@@ -119,6 +114,11 @@ typedef uint64_t {{ v }}mask;
     for (size_t i = 0; i < 8; i++) {
         __asm__({{ big_k }}UNARY("vpmovqw") : "=x"(*({{ k }}pair *)(counts + 8 * i)) : "v"(at[i]));
     }
+{%- if self::searches_deeply(sweep) %}
+    uint64_t each[{{ BUNCH }}];
+    __builtin_memcpy(each, keys, sizeof each);
+    {{ k }}search_below(tree, ranking->depth, each, counts);
+{%- endif %}
 }
 
 {{ big_k }}AVX512 static void {{ v }}add_values(const {{ word }} *values, size_t count,

@@ -14,11 +14,27 @@ typedef struct {
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const void *)(start + at), 0, 2);
 }
 
+{% if self::searches_deeply(sweep) -%}
+/* Takes counts among the top {{ TOP_LEVELS }} levels of a search tree down the rest. Those wait on memory, so
+   all {{ BUNCH }} keys go in step. */
+{{ big_k }}INLINE void {{ k }}search_below(const uint64_t *tree, uint32_t depth, const uint64_t *keys,
+        uint16_t *counts) {
+    for (uint32_t level = {{ TOP_LEVELS }}; level < depth; level++) {
+        const uint64_t *cuts = tree + ((size_t)1 << level);
+        {{ big_k }}UNROLL
+        for (size_t row = 0; row < {{ BUNCH }}; row++) {
+            size_t at = counts[row];
+            counts[row] = (uint16_t)(at + at + (keys[row] > cuts[at]));
+        }
+    }
+}
+
+{% endif -%}
 /* Counts the cuts below each of {{ BUNCH }} numbers. */
 static {{ big_k }}APART void {{ k }}search(const {{ k }}ranking *ranking, const double *numbers,
         uint16_t *counts) {
     const uint64_t *tree = {{ k }}cuts.words + ranking->cuts;
-    const uint32_t depth = ranking->depth;
+    const uint32_t depth = (uint32_t){{ k }}least(ranking->depth, {{ TOP_LEVELS }});
     uint64_t keys[{{ BUNCH }}];
     for (size_t row = 0; row < {{ BUNCH }}; row++) keys[row] = {{ k }}number_key(&ranking->column, numbers[row]);
     for (size_t first = 0; first < {{ BUNCH }}; first += 8) {
@@ -30,6 +46,9 @@ static {{ big_k }}APART void {{ k }}search(const {{ k }}ranking *ranking, const 
         {{ big_k }}UNROLL
         for (size_t i = 0; i < 8; i++) counts[first + i] = (uint16_t)(at[i] - (1u << depth));
     }
+{%- if self::searches_deeply(sweep) %}
+    {{ k }}search_below(tree, ranking->depth, keys, counts);
+{%- endif %}
 }
 
 /* Adds to each sum the value at its exit, which is one of the first `count`. */

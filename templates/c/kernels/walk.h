@@ -38,19 +38,32 @@ static const {{ k }}column {{ k }}columns[] = {
 {{ self.columns() }}
 };
 
-/* Four words for each node: the halves of a cut, a column, and the next node. A path goes there, or
-   to the one after it if its key is above the cut. A leaf reads column 0, whose key is always 0, and
-   is its own next; its cut holds its answer. Tree t starts at node t. */
-static const uint32_t {{ k }}nodes[] {{ big_k }}ALIGNED = {
-{{ self::numbers(forest.nodes.as_flattened().as_chunks().0) }}
-};
+/* Four little-endian words for each node: the halves of a cut, a column, and the next node. A path
+   goes there, or to the one after it if its key is above the cut. A leaf reads column 0, whose key is
+   always 0, and is its own next; its cut holds its answer. Tree t starts at node t.
+   Strings build far faster than numbers. Each leaves out its last zeros, and is short enough for C99. */
+static const union {
+    uint8_t strings[{{ forest.nodes.len().div_ceil(NODES_PER_STRING) }}][{{ 16 * NODES_PER_STRING }}];
+    uint32_t words[{{ 4 * forest.nodes.len() }}];
+} {{ k }}nodes {{ big_k }}ALIGNED = {{ "{{" }}
+{{- self::nodes(forest) }}
+{{ "}}" }};
 
 {{ big_k }}INLINE const uint32_t *{{ k }}node(uint32_t index) {
-    return {{ k }}nodes + 4 * (size_t)index;
+    return {{ k }}nodes.words + 4 * (size_t)index;
+}
+
+{{ big_k }}INLINE uint32_t {{ k }}word(const uint32_t *word) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    return *word;
+#else
+    const uint8_t *bytes = (const uint8_t *)word;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+#endif
 }
 
 {{ big_k }}INLINE uint64_t {{ k }}cut(const uint32_t *node) {
-    return node[0] | (uint64_t)node[1] << 32;
+    return {{ k }}word(node) | (uint64_t){{ k }}word(node + 1) << 32;
 }
 
 /* Numbers the doubles in order, from 0 for negative infinity. Every NaN comes after infinity. */
@@ -130,9 +143,9 @@ typedef struct {
 {{ big_k }}INLINE uint32_t {{ k }}step({{ k }}source source, size_t row, uint32_t index) {
     const uint32_t *node = {{ k }}node(index);
     {{ k }}key key = source.ready
-        ? (source.keys + row * {{ forest.columns.len() }})[node[2]]
-        : {{ k }}read(&{{ k }}columns[node[2]], source.rows + row * {{ forest.slots }});
-    return node[3] + ({% if forest.sets %}key.key > ({{ k }}cut(node) & key.mask){% else %}key > {{ k }}cut(node){% endif %});
+        ? (source.keys + row * {{ forest.columns.len() }})[{{ k }}word(node + 2)]
+        : {{ k }}read(&{{ k }}columns[{{ k }}word(node + 2)], source.rows + row * {{ forest.slots }});
+    return {{ k }}word(node + 3) + ({% if forest.sets %}key.key > ({{ k }}cut(node) & key.mask){% else %}key > {{ k }}cut(node){% endif %});
 }
 
 {{ big_k }}INLINE size_t {{ k }}is_split(uint32_t node) {

@@ -6,7 +6,7 @@ use askama::Template;
 use treecast_engine::kernel::across::{Across, CHUNK, LINES, NEVER, TREES};
 use treecast_engine::kernel::key::{Column, Reading};
 use treecast_engine::kernel::paths::{GROUP, LANES, Pace};
-use treecast_engine::kernel::rank::{BUNCH, PAGED_DEPTH, Ranking};
+use treecast_engine::kernel::rank::{BUNCH, Ranking, TOP_LEVELS};
 use treecast_engine::kernel::sweep::{Below, SET_STEP, SET_WINDOW, Sweep, Top};
 use treecast_engine::kernel::walk::Forest;
 use treecast_engine::{Plan, Sizes};
@@ -17,6 +17,7 @@ use crate::literal::c_type;
 
 const LINE_WIDTH: usize = 100;
 const BYTES_PER_LINE: usize = 24;
+const NODES_PER_STRING: usize = 16;
 
 #[derive(Template)]
 #[template(path = "c/kernels/all.h")]
@@ -106,16 +107,7 @@ impl<'a> Source<'a> {
             "static const union {{\n    uint8_t bytes[{size} + 1];\n    \
              {word} words[{size} / sizeof({word}) + 1];\n}} {k}{name} {big_k}ALIGNED = {{"
         );
-        for line in bytes.chunks(BYTES_PER_LINE) {
-            text += "\n    \"";
-            for &byte in line {
-                let digits = [byte >> 6, byte >> 3 & 7, byte & 7].map(|digit| b'0' + digit);
-                let zeros = usize::from(byte < 64) + usize::from(byte < 8);
-                text.push('\\');
-                text.extend(digits[zeros..].iter().map(|&digit| char::from(digit)));
-            }
-            text.push('"');
-        }
+        push_string(&mut text, bytes);
         text + "\n};"
     }
 
@@ -168,6 +160,32 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Adds a string literal, on lines of its own.
+fn push_string(text: &mut String, bytes: &[u8]) {
+    for line in bytes.chunks(BYTES_PER_LINE) {
+        *text += "\n    \"";
+        for &byte in line {
+            let digits = [byte >> 6, byte >> 3 & 7, byte & 7].map(|digit| b'0' + digit);
+            let zeros = usize::from(byte < 64) + usize::from(byte < 8);
+            text.push('\\');
+            text.extend(digits[zeros..].iter().map(|&digit| char::from(digit)));
+        }
+        text.push('"');
+    }
+}
+
+/// The nodes as strings. The last byte of each is the top of a node's number, so it is 0 in a table
+/// of under 256 MB. That leaves room for the terminator, on which C++ insists.
+fn nodes(forest: &Forest<'_>) -> String {
+    let mut text = String::new();
+    for bytes in forest.nodes.chunks(NODES_PER_STRING).map(<[_]>::as_flattened) {
+        let last = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0);
+        push_string(&mut text, &bytes[..=last]);
+        text.push(',');
+    }
+    text
+}
+
 fn start(forest: &Forest<'_>) -> String {
     list(forest.start.iter().copied().map(hex))
 }
@@ -184,6 +202,10 @@ fn tops(sweep: &Sweep<'_>) -> String {
         let fields: Vec<String> = ranges.iter().chain(&rest).map(u32::to_string).collect();
         format!("{{{}}}", fields.join(","))
     }))
+}
+
+fn searches_deeply(sweep: &Sweep<'_>) -> bool {
+    sweep.rankings.iter().chain(sweep.twig_rankings).any(|ranking| ranking.depth > TOP_LEVELS)
 }
 
 fn walks_nodes(sweep: &Sweep<'_>) -> bool {

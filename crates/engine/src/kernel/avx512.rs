@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::across::{CHUNK, LINES};
 use super::cpu;
-use super::rank::{BUNCH, Bunch, PAGED_DEPTH, Ranking};
+use super::rank::{BUNCH, Bunch, Ranking, TOP_LEVELS};
 use super::vectors::Vectors;
 use super::walk::Float;
 
@@ -62,12 +62,11 @@ impl Avx512 {
 
     #[inline(always)]
     fn search_pages(self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
-        let (mut keys, column, tree) = ([0; BUNCH], ranking.column, ranking.tree(cuts));
-        keys.iter_mut().zip(&bunch.numbers).for_each(|(key, &x)| *key = column.number_key(x, true));
+        let (keys, tree) = (bunch.keys(&ranking.column), ranking.tree(cuts));
         // SAFETY: `self` proves the features, and each access is to a chunk of its own size.
         unsafe {
             let mut at = [self.splat(0); BUNCH / 8];
-            for level in 0..ranking.depth {
+            for level in 0..ranking.depth.min(TOP_LEVELS) {
                 let cuts = self.look_up(tree[1 << level..].as_flattened(), 1 << level, 8, at);
                 for ((at, cuts), keys) in at.iter_mut().zip(cuts).zip(keys.as_chunks::<8>().0) {
                     let above =
@@ -80,6 +79,7 @@ impl Avx512 {
                 _mm_storeu_si128(ranks.as_mut_ptr().cast(), _mm512_cvtepi64_epi16(at));
             }
         }
+        bunch.search_below(tree, ranking.depth, &keys);
     }
 
     #[inline(always)]
@@ -201,9 +201,6 @@ impl Vectors for Avx512 {
 
     #[inline(always)]
     fn search(self, bunch: &mut Bunch, ranking: &Ranking, cuts: &[[u8; 8]]) {
-        if ranking.depth > PAGED_DEPTH {
-            return bunch.search(ranking, cuts);
-        }
         self.run(
             #[inline(always)]
             || self.search_pages(bunch, ranking, cuts),

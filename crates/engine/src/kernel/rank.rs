@@ -8,8 +8,8 @@ use super::walk::Float;
 pub const BUNCH: usize = 64;
 /// Ranks and cuts that are bytes have their top bit flipped, since vectors compare them as signed.
 pub const SIGN: u8 = 0x80;
-/// A search by permutes reads every page of a level, so past this depth plain loads are faster.
-pub const PAGED_DEPTH: u32 = 10;
+/// The levels of a search that stay in the cache. A search by permutes reads all of each.
+pub const TOP_LEVELS: u32 = 8;
 
 /// The source of one line of ranks, or for a window of levels, of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,10 +54,30 @@ impl Bunch {
     /// Ranks the numbers.
     #[inline(never)]
     pub fn search(&mut self, ranking: &Ranking, cuts: &[[u8; 8]]) {
-        let groups = self.numbers.as_chunks::<GROUP>().0.iter();
-        for (numbers, ranks) in groups.zip(self.ranks.as_chunks_mut().0) {
-            let keys = numbers.map(|x| ranking.column.number_key(x, true));
-            *ranks = count_below(ranking.tree(cuts), ranking.depth, &keys).map(|rank| rank as u16);
+        let (keys, tree) = (self.keys(&ranking.column), ranking.tree(cuts));
+        for (keys, ranks) in keys.as_chunks::<GROUP>().0.iter().zip(self.ranks.as_chunks_mut().0) {
+            *ranks = count_below(tree, ranking.depth.min(TOP_LEVELS), keys).map(|rank| rank as u16);
+        }
+        self.search_below(tree, ranking.depth, &keys);
+    }
+
+    /// The keys of the numbers.
+    #[inline(always)]
+    pub fn keys(&self, column: &Column) -> [u64; BUNCH] {
+        let mut keys = [0; BUNCH];
+        keys.iter_mut().zip(&self.numbers).for_each(|(key, &x)| *key = column.number_key(x, true));
+        keys
+    }
+
+    /// Takes ranks among the top levels of a search tree down the rest. Those wait on memory, so
+    /// the whole bunch goes in step.
+    #[inline(never)]
+    pub fn search_below(&mut self, tree: &[[u8; 8]], depth: u32, keys: &[u64; BUNCH]) {
+        for level in TOP_LEVELS..depth {
+            let cuts = &tree[1 << level..];
+            for (rank, &key) in self.ranks.iter_mut().zip(keys) {
+                *rank = 2 * *rank + u16::from(key > u64::from_le_bytes(cuts[usize::from(*rank)]));
+            }
         }
     }
 }

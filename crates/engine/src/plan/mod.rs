@@ -163,7 +163,7 @@ impl Plan {
     pub fn stack_bytes(&self) -> usize {
         let Sizes { block, row_keys, block_keys, sweep_keys, ranks, twig_ranks, .. } = self.sizes;
         let work = (8 * row_keys.max(block_keys)).max(8 * sweep_keys + ranks + 2 * twig_ranks);
-        work + 8 * block * self.start.len().max(1) + 9 * MAX_BLOCK + 10 * LANES + 20 * BUNCH
+        work + 8 * block * self.start.len().max(1) + 9 * MAX_BLOCK + 10 * LANES + 28 * BUNCH
     }
 
     /// Where the tables are better than if/else.
